@@ -7,7 +7,6 @@ from dataclasses import replace
 import pytest
 
 from bot.sandbox.jobs import with_compiled
-from bot.service import auditing
 from tests.support.contests import always
 from tests.support.playing import GUARD, SAMPLES, one_match, playing, program, weights
 
@@ -64,6 +63,6 @@ def test_verify_goes_by_the_source(folder, monkeypatch):
     folder.add({"Joan": always(1), "Bernie": always(2)})
     folder.run()
     asked = []
-    monkeypatch.setattr(auditing, "with_compiled", lambda entry, _: asked.append(entry) or entry)
+    monkeypatch.setattr(verify, "with_compiled", lambda entry, _: asked.append(entry) or entry)
     folder.bot("verify", "latest")
     assert {entry.source for entry in asked} == {always(1), always(2)}

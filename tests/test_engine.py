@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.engine import seeds
-from bot.sandbox.program import Program
+from bot.protocol.program import Program
 from tests.support.playing import DILEMMA, QUICK, one_match, playing, totals, tournament, weights
 
 ADAPTIVE = """

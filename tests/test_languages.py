@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from bot.sandbox.program import Program
+from bot.protocol.program import Program
 from tests.support.contests import message
 from tests.support.playing import DILEMMA, QUICK, one_match, read_file, totals, tournament
 from tests.support.programs import need_language

@@ -7,9 +7,9 @@ import psutil
 import pytest
 
 from bot.engine.exchange import Exchange
+from bot.protocol.program import Program
 from bot.sandbox import page
 from bot.sandbox.lone_seat import FEWEST_ROUNDS
-from bot.sandbox.program import Program
 from tests.support.playing import QUICK, SAMPLES, one_match, playing, program, weights
 
 pytestmark = pytest.mark.skipif(not page.WORKS_HERE, reason="only pipes are used here")

@@ -5,8 +5,8 @@ import re
 import pytest
 import typer.main
 
-from bot.cli import entries, runs, serving, setup  # noqa: F401  (They add their commands.)
 from bot.cli.app import app
+from bot.cli.commands import entries, runs, serve, setup  # noqa: F401  (They add commands.)
 from bot.config import Limits, Mail, Settings, Tournament, load_settings
 from bot.config.settings import Imap
 from tests.support.contests import ROOT, bot, text

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.intake.reader.job import read
-from bot.intake.reading import Request
+from bot.confined.reader.job import read
+from bot.protocol.reading import Request
 from tests.support.contests import always, bot, message
 from tests.support.damage import BEYOND_REPAIR, CARRIERS, REPAIRABLE, mailed
 from tests.support.playing import SAMPLES, read_file

@@ -8,7 +8,7 @@ import pytest
 from bot.engine.players import Player
 from bot.engine.repeats import never_vary
 from bot.games import GameSpec
-from bot.sandbox.program import Program
+from bot.protocol.program import Program
 from tests.support.contests import ROOT
 from tests.support.playing import GUARD, tournament, weights
 

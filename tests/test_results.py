@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from bot.analysis.intervals import half_width, t_quantile, too_close
 from bot.config import default_settings
-from bot.sandbox.program import Program
+from bot.protocol.program import Program
 from tests.support.contests import always, scores, text
 from tests.support.playing import SAMPLES, tournament, weights
 from tests.support.programs import need_language

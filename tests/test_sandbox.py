@@ -11,11 +11,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bot.confined.python.seat_random import RandomModule
 from bot.engine import seeds
 from bot.errors import SandboxError
+from bot.protocol.program import Program
 from bot.sandbox import process
-from bot.sandbox.program import Program
-from bot.sandbox.seat_random import RandomModule
 from tests.support.contests import ROOT, always
 from tests.support.playing import (
     GUARD,

@@ -7,7 +7,7 @@ import pytest
 
 START = """
 import asyncio, signal
-from bot.service.stopping import stop_on_signals, uninterrupted
+from bot.signals import stop_on_signals, uninterrupted
 stop_on_signals()
 def ask(*_):
     signal.raise_signal(signal.SIGTERM)

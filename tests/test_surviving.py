@@ -233,7 +233,7 @@ def test_the_bots_own_trouble_never_counts_against_a_message(contest, monkeypatc
 
 
 def test_an_oversized_message_is_refused_without_being_fetched(contest, monkeypatch):
-    monkeypatch.setattr("bot.service.inbox.LARGEST_MESSAGE", 2000)
+    monkeypatch.setattr("bot.post.inbox.LARGEST_MESSAGE", 2000)
     assert "at most 25 MB" in text(contest.write("Joan", "Always 4.\n" + "padding\n" * 500))
     assert all(
         b"padding" not in path.read_bytes() for path in contest.path.glob("state/messages/*")

@@ -24,8 +24,8 @@ def main() -> None:
         # A terminal may lack the letters of someone's name.
         sys.stdout.reconfigure(errors="replace")
 
-    from bot.cli import entries, runs, serving, setup  # noqa: F401  (They add their commands.)
     from bot.cli.app import app, complain, options
+    from bot.cli.commands import entries, runs, serve, setup  # noqa: F401  (They add commands.)
 
     try:
         # People add --verbose to the end of the command that has just failed.

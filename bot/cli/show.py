@@ -11,7 +11,7 @@ from bot.analysis.results import Results
 from bot.cli.app import say
 from bot.config import Settings
 from bot.report import tables
-from bot.report.rendering import local_time
+from bot.report.render import local_time
 from bot.report.tables import Row, Table
 from bot.text import counted, listed
 

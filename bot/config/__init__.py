@@ -1,6 +1,6 @@
 """contest.yaml, validated."""
 
-from bot.config.loading import FILE_NAME, default_settings, load_settings
+from bot.config.load import FILE_NAME, default_settings, load_settings
 from bot.config.settings import Limits, Mail, Server, Settings, Tournament
 
 __all__ = [

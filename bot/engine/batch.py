@@ -7,7 +7,7 @@ import numpy as np
 from bot.arrays import Integers
 from bot.engine.players import Player
 from bot.games import GameSpec
-from bot.sandbox.program import Guard
+from bot.protocol.program import Guard
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from bot.arrays import Integers
-from bot.sandbox.program import LARGEST_MOVE, Fault
+from bot.protocol.program import LARGEST_MOVE, Fault
+from bot.protocol.wire import BLIND
 from bot.sandbox.seats import Seats, Table
-from bot.sandbox.wire import BLIND
 
 
 class Exchange:

@@ -11,7 +11,7 @@ import numpy as np
 from bot.engine.batch import Batch
 from bot.engine.lockstep import Progress, play_lockstep
 from bot.engine.tally import Played, merge_faults
-from bot.sandbox.program import Fault
+from bot.protocol.program import Fault
 
 
 def unwatched(_: int) -> None:

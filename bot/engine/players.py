@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.games import Game
-from bot.sandbox.program import Program
+from bot.protocol.program import Program
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bot.arrays import Integers
 from bot.engine.players import Player
-from bot.sandbox.program import Guard, Program
+from bot.protocol.program import Guard, Program
 
 # Under the policy, only these modules reach a seat's seed, and only by name.
 _CHANCE = re.compile("random|numpy|statistics")

@@ -6,7 +6,7 @@ from bot.arrays import Integers
 from bot.engine.batch import Batch
 from bot.engine.tally import COURSE, MIX, MIX_NUMBERS, Played, mix_step, phase_ends
 from bot.games import Game
-from bot.sandbox.program import Fault
+from bot.protocol.program import Fault
 
 
 class Scorer:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.arrays import Integers
-from bot.sandbox.program import Fault
+from bot.protocol.program import Fault
 
 PHASES = 10
 #: Counters that the engine keeps itself: each seat's first scoring in each phase of a match, and

@@ -8,15 +8,15 @@ from math import ceil
 import numpy as np
 
 from bot.arrays import Integers
-from bot.engine import seating
 from bot.engine.batch import Batch, Terms
+from bot.engine.lineups import all_lineups, too_few
 from bot.engine.players import Player
 from bot.engine.repeats import never_vary
 from bot.engine.tally import Played, Tally, merge_faults
 from bot.engine.workers import Workers
 from bot.games import load_game
+from bot.protocol.program import EntryFailed, Fault
 from bot.sandbox.jobs import evaluate
-from bot.sandbox.program import EntryFailed, Fault
 
 #: Given a clean tally and its players, the repetitions wanted in all. Play ends when it has them.
 Repetitions = Callable[[Tally, Sequence[Player]], int]
@@ -42,7 +42,7 @@ def play_tournament(
     outcome = Outcome([])
     while not outcome.tally:
         left = sorted((p for p in players if p.name not in outcome.excluded), key=lambda p: p.name)
-        if reason := seating.too_few(rule, left):
+        if reason := too_few(rule, left):
             return replace(outcome, players=[], skipped=reason)
         outcome.players, faults = with_weights(terms, left, rule.size or len(left))
         if not faults:
@@ -73,13 +73,13 @@ def _play_pass(
 ) -> tuple[Tally | None, dict[str, Fault]]:
     """The tally and the faults; or no tally, if what is left must be played again."""
     game = load_game(terms.game)
-    tally = Tally.empty(seating.lineups(game.seating, players), len(game.scorings))
+    tally = Tally.empty(all_lineups(game.seating, players), len(game.scorings))
     excluded: dict[str, Fault] = {}
     while (wanted := repetitions(tally, players)) > tally.repetitions:
         if faults := _play_more(terms, players, tally, wanted, workers):
             excluded |= faults
             left = [player for player in players if player.name not in excluded]
-            if game.seating.size is None or seating.too_few(game.seating, left):
+            if game.seating.size is None or too_few(game.seating, left):
                 return None, excluded
             tally.drop([index for index, player in enumerate(players) if player.name in faults])
     return tally, excluded

@@ -11,7 +11,7 @@ from bot.games.interface import (
     Seating,
     groups_of,
 )
-from bot.games.loading import BUILT_IN, GameSpec, load_game
+from bot.games.load import BUILT_IN, GameSpec, load_game
 
 __all__ = [
     "AGAINST_CAST",

@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from bot.config import Settings
-from bot.intake.reading import Problem, Reading, Request, refusal
 from bot.intake.trial import Trial, run_trial
-from bot.mail.limits import LARGEST_MESSAGE
+from bot.protocol.limits import LARGEST_MESSAGE
+from bot.protocol.program import EntryFailed, Fault, Guard, Program
+from bot.protocol.reading import Problem, Reading, Request, refusal
 from bot.sandbox.jobs import ask, evaluate, with_compiled
 from bot.sandbox.process import template
-from bot.sandbox.program import EntryFailed, Fault, Guard, Program
 from bot.store.runs import adapter
 from bot.text import one_line
 
@@ -57,7 +57,7 @@ def read(settings: Settings, guard: Guard, data: bytes, **about: Any) -> Reading
     guard = replace(guard, move_seconds=_READER_SECONDS, memory_mb=_READER_MEMORY_MB)
     try:
         answer = ask(
-            template("bot.intake.reader.job"), guard, [json.dumps(asdict(request)).encode(), data]
+            template("bot.confined.reader.job"), guard, [json.dumps(asdict(request)).encode(), data]
         )
     except EntryFailed:
         limits = f"{_READER_SECONDS} seconds and {_READER_MEMORY_MB} MB"

@@ -12,7 +12,7 @@ from bot.engine.players import Player, house_program
 from bot.engine.tournament import with_weights
 from bot.errors import BotError
 from bot.games import Game, load_game
-from bot.sandbox.program import EntryFailed, Fault, Guard, Program
+from bot.protocol.program import EntryFailed, Fault, Guard, Program
 
 TABLE_SIZES = (2, 5, 20)
 LONGEST_CAST_TRIAL = 10_000

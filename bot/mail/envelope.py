@@ -2,15 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from email.errors import HeaderParseError
-from email.header import decode_header
-from email.utils import parseaddr, parsedate_to_datetime
+from email.utils import parsedate_to_datetime
 from hashlib import sha256
 
+from bot.protocol.headers import TOKEN, decode_words, read_sender
 from bot.text import ADDRESS, decode, one_line
 
-#: The unguessable part of a letter's Message-ID. Whoever can quote it has read that letter.
-TOKEN = re.compile(r"(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])")
 OWN_HEADER = "X-Contest-Bot"
 OWN_LETTER = "the bot's own letter"
 
@@ -75,20 +72,6 @@ def read_envelope(raw: bytes) -> Envelope:
     )
 
 
-def read_sender(value: str) -> tuple[str, str | None]:
-    """The display name and the address in a From header."""
-    value = value[:1000].strip()
-    if angled := re.fullmatch(r"([^<>]*|\s*\".*\"\s*)<([^<>]*)>[^<>@]*", value):
-        # parseaddr gives up on an unquoted comma, as in `Smith, Joan <joan@example.org>`.
-        name, address = angled[1].strip(), angled[2].strip()
-        name = re.sub(r"\\(.)", r"\1", name[1:-1]) if re.fullmatch('".*"', name) else name
-    elif value.count("(") < 20:
-        name, address = parseaddr(value)
-    else:
-        return "", None
-    return one_line(decode_words(name)), address.lower() if ADDRESS.fullmatch(address) else None
-
-
 def passed_dmarc(envelope: Envelope, server: str) -> bool:
     """Whether the organizer's own server vouches for the From domain."""
     results = re.sub(r'\([^()]*\)|"[^"]*"', "", envelope.authentication.lower()).split(";")
@@ -110,21 +93,6 @@ def _headers(raw: bytes) -> dict[str, list[str]]:
             value = value[-_LONGEST_VALUE:] if name == b"references" else value[:_LONGEST_VALUE]
             headers.setdefault(name.decode("latin-1"), []).append(decode(value.strip()))
     return headers
-
-
-def decode_words(value: str) -> str:
-    """Undoes RFC 2047's encoded words."""
-
-    def undo(run: re.Match[str]) -> str:
-        try:
-            parts = decode_header(run[0])
-        except (HeaderParseError, ValueError):
-            return run[0]
-        return "".join(p if isinstance(p, str) else decode(p, charset) for p, charset in parts)
-
-    return re.sub(
-        r"=\?[^?\s]+\?[bq]\?[^?]*\?=(\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*", undo, value, flags=re.I
-    )
 
 
 def _moment(date: str) -> float | None:

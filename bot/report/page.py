@@ -7,7 +7,7 @@ from bot.analysis.overall import RULE
 from bot.analysis.results import Results, TournamentResult
 from bot.games import Game
 from bot.report import charts, tables
-from bot.report.rendering import render
+from bot.report.render import render
 from bot.text import blank_addresses
 
 

@@ -6,9 +6,9 @@ from typing import Any
 from bot.analysis.overall import RULE
 from bot.config import Settings
 from bot.intake.judge import PLAYERS, Verdict
-from bot.intake.reading import Problem
 from bot.mail.compose import mailto
-from bot.report.rendering import local_time, render
+from bot.protocol.reading import Problem
+from bot.report.render import local_time, render
 from bot.text import listed, percent
 
 # An unproven address may be a stranger's, whom a forger wants flooded (RFC 3834).

@@ -9,7 +9,7 @@ from bot.analysis.results import Results, Standing, TournamentResult
 from bot.games import Game
 from bot.mail.compose import Letter
 from bot.report import tables
-from bot.report.rendering import figure, render
+from bot.report.render import figure, render
 from bot.report.tables import Table
 from bot.text import counted, listed, ordinal
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from bot.analysis.results import Results, Standing, TournamentResult
 from bot.games import Insight
-from bot.report.rendering import figure, left_to_right
+from bot.report.render import figure, left_to_right
 from bot.text import counted
 
 TOP, NEIGHBOURS, WHOLE_UP_TO = 10, 2, 30

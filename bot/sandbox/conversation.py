@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.errors import SandboxError
+from bot.protocol.program import FILE_NAME, EntryFailed, Fault
+from bot.protocol.wire import READY
 from bot.sandbox.process import POLL_SECONDS, Process
-from bot.sandbox.program import FILE_NAME, EntryFailed, Fault
-from bot.sandbox.wire import READY
 from bot.text import one_line
 
 START_SECONDS = 30

@@ -8,10 +8,10 @@ from functools import lru_cache
 from math import isfinite
 from typing import Any
 
+from bot.protocol.program import EntryFailed, Fault, Guard, Program
+from bot.protocol.wire import pack_fields
 from bot.sandbox.conversation import Conversation, parse_fault
 from bot.sandbox.process import Template, template_for
-from bot.sandbox.program import EntryFailed, Fault, Guard, Program
-from bot.sandbox.wire import pack_fields
 
 LONGEST_ANSWER = 8 << 20
 

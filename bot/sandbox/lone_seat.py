@@ -5,10 +5,10 @@ import mmap
 import os
 from collections.abc import Sequence
 
+from bot.protocol.program import EntryFailed, Guard, Program
 from bot.sandbox import page
 from bot.sandbox.conversation import parse_fault
 from bot.sandbox.page import ANSWERED, BELL, BOT_SLEEPS, ENTRY_SLEEPS, LOOKS, MOVE, NEWS, TOLD
-from bot.sandbox.program import EntryFailed, Guard, Program
 from bot.sandbox.seats import Seats, Table
 
 # A shorter match has little to gain, and at a larger table more processes would be looking at once.

@@ -16,16 +16,16 @@ from functools import cached_property
 from pathlib import Path
 
 from bot.errors import SandboxError
-from bot.sandbox.languages import INTERPRETERS, find_interpreter
-from bot.sandbox.program import Guard, Program
-from bot.sandbox.wire import ANSWER, REQUEST
+from bot.protocol.program import Guard, Program
+from bot.protocol.wire import ANSWER, REQUEST
+from bot.sandbox.languages import COMMANDS, find_interpreter
 
 POLL_SECONDS = 0.02  # How long the bot waits before it looks at the clock.
-_PYTHON_HOST = "bot.sandbox.hosts.python"
+_PYTHON_HOST = "bot.confined.python.host"
 _START = """
 import sys, json
 sys.path[:], arguments = json.loads(sys.argv[1])
-from bot.sandbox.template import main
+from bot.confined.template import main
 main(*arguments)
 """
 _ENVIRONMENT = {
@@ -81,8 +81,8 @@ class Template:
         self, guard: Guard, memory: int, cpu_seconds: float, shared: int | None = None
     ) -> "Process":
         missing = self.kernel_missing()
-        if missing and (guard.require_kernel or self._host in INTERPRETERS):
-            who = self._host.title() if self._host in INTERPRETERS else "Submitted"
+        if missing and (guard.require_kernel or self._host in COMMANDS):
+            who = self._host.title() if self._host in COMMANDS else "Submitted"
             raise SandboxError(
                 f"{who} code is refused here: there is no kernel sandbox ({missing})."
             )
@@ -195,7 +195,7 @@ def template_for(program: Program) -> Template:
     if program.language != "python":
         return template(program.language, find_interpreter(program.language))
     # Most entries do without NumPy, and fork faster and smaller for it.
-    extras = ["bot.sandbox.seat_numpy"] if "numpy" in program.source else []
+    extras = ["bot.confined.python.seat_numpy"] if "numpy" in program.source else []
     return template(_PYTHON_HOST, *extras)
 
 

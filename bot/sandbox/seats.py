@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bot.protocol.program import EntryFailed, Fault, Guard, Program
+from bot.protocol.wire import MOVES, pack_fields
 from bot.sandbox.conversation import Conversation, parse_fault
 from bot.sandbox.languages import likely_line
 from bot.sandbox.process import template_for
-from bot.sandbox.program import EntryFailed, Fault, Guard, Program
-from bot.sandbox.wire import MOVES, pack_fields
 
 HISTORY_BYTES = 64  # For one move in one history, in the hungriest language.
 

@@ -4,10 +4,10 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from bot.protocol.program import EntryFailed, Guard, Program
 from bot.sandbox.conversation import START_SECONDS, Conversation
 from bot.sandbox.jobs import evaluate
 from bot.sandbox.process import template_for
-from bot.sandbox.program import EntryFailed, Guard, Program
 
 
 def can_read(guard: Guard, path: Path) -> bool:

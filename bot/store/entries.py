@@ -5,7 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from bot.errors import BotError
-from bot.sandbox.program import SUFFIXES, Program
+from bot.protocol.program import SUFFIXES, Program
 from bot.store.files import FORMAT, as_json, read_json, stamp, write_file, write_folder
 from bot.store.ledger import Store
 

@@ -13,7 +13,7 @@ from bot.analysis.results import Results
 from bot.config import Tournament
 from bot.errors import UsageError
 from bot.games import GameSpec
-from bot.sandbox.program import Guard
+from bot.protocol.program import Guard
 from bot.store.files import as_json, read_json, write_folder
 from bot.store.ledger import Store
 

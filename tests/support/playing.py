@@ -13,7 +13,7 @@ from bot.engine.tournament import play_tournament, with_weights
 from bot.engine.workers import local_workers
 from bot.games import GameSpec
 from bot.intake import judge
-from bot.sandbox.program import Guard, Program
+from bot.protocol.program import Guard, Program
 
 SAMPLES = sorted((Path(__file__).parents[1] / "samples/ordinary").glob("*.py"))
 NUMBERS, DILEMMA, STEALING = map(

@@ -1,0 +1,159 @@
+"""Commands for entries: check, add, import, admit, remove, rename and promote."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import DEFAULT_GAME, AsJson, GameName, app, options, say, warn_if_unconfined
+from bot.errors import UsageError
+
+_OTHER_VERDICTS = {
+    "command": "A command, with no entry.",
+    "message": "A message with no entry. It would be passed to the organizer.",
+    "ignored": "Ignored: it has another subject, or is automatic mail.",
+}
+
+
+@app.command()
+def check(
+    file: Path,
+    players: Annotated[int, typer.Option(min=2, max=2000, help="A table size to try it at.")] = 5,
+    rounds: Annotated[int, typer.Option(min=1, help="The length of its trial matches.")] = 100,
+    game: GameName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give the verdict on a source file or a saved message. Stores and sends nothing."""
+    from bot.cli import show
+    from bot.config import FILE_NAME, default_settings, load_settings
+    from bot.post.check import check_file
+    from bot.report.replies import about_entry
+
+    if not game and ((options.folder / FILE_NAME).exists() or not options.folder.is_dir()):
+        settings = load_settings(options.folder)
+    else:
+        # With no contest to turn them off, the person who names a file may use any language.
+        settings = default_settings(game or DEFAULT_GAME, languages="python, perl, octave")
+    warn_if_unconfined()
+    verdict, _ = check_file(settings, file, players, rounds)
+    if as_json:
+        show.as_json(verdict.as_json())
+    else:
+        say(
+            _OTHER_VERDICTS.get(verdict.status)
+            or about_entry("checked", settings, verdict, True, players=players).strip()
+        )
+    raise typer.Exit(verdict.status == "rejected")
+
+
+@app.command()
+def add(
+    file: Path,
+    name: Annotated[str, typer.Option(help="The name that everyone sees.")],
+    email: Annotated[str | None, typer.Option(help="Where its results go.")] = None,
+) -> None:
+    """File an entry by hand, through the same validation as mail."""
+    from bot.contest import entrants
+    from bot.contest.folder import open_contest
+    from bot.post.check import check_file
+    from bot.report.replies import about_entry, how_it_plays
+
+    email = email and _address(email)
+    with open_contest(options.folder) as contest:
+        warn_if_unconfined()
+        verdict, message = check_file(contest.settings, file, filing=True)
+        if verdict.status != "accepted":
+            say(about_entry("checked", contest.settings, verdict, True).strip())
+            raise typer.Exit(1)
+        entry, number = entrants.add(contest, verdict, name, email, message)
+    replaces = f", in place of version {number - 1}" * (number > 1)
+    say(f"Filed {entry.name}, version {number}{replaces}. {how_it_plays(verdict)}".strip())
+    for line in [
+        *(f"The bot {repair}." for repair in verdict.repairs),
+        *(each.message for each in verdict.problems),
+    ]:
+        say(line)
+
+
+@app.command("import")
+def import_mail(
+    paths: list[Path],
+    reply: Annotated[bool, typer.Option("--reply", help="Answer the senders too.")] = False,
+    any_subject: Annotated[
+        bool, typer.Option("--any-subject", help="Take mail with other subjects too.")
+    ] = False,
+) -> None:
+    """Take in .eml files, an mbox or a Maildir. You vouch for their senders and times."""
+    from bot.cli.commands.serve import send_waiting
+    from bot.contest.folder import open_contest
+    from bot.post.saved_mail import import_mail
+    from bot.text import counted
+
+    with open_contest(options.folder) as contest:
+        warn_if_unconfined()
+        taken, skipped = import_mail(contest, paths, reply, any_subject)
+        for message in taken:
+            say(f"{message.sender}: {message.outcome}. {message.detail}".strip())
+        for reason, count in skipped.items():
+            say(f"Passed over {counted(count, 'message')} {reason}.")
+        if not taken and not skipped:
+            say("There were no messages there.")
+        if reply:
+            send_waiting(contest)
+
+
+@app.command()
+def admit(address: str) -> None:
+    """Let in an entry that was held: late or unconfirmed."""
+    from bot.contest.folder import open_contest
+    from bot.post.changes import admit
+
+    with open_contest(options.folder) as contest:
+        say("\n".join(admit(contest, _address(address))))
+        if contest.is_closed():
+            say(
+                "If the final run has been played, use `bot run`, then `bot send latest`, to "
+                "correct it."
+            )
+
+
+@app.command()
+def remove(name: str) -> None:
+    """Withdraw an entry. Its files stay."""
+    from bot.contest import entrants
+    from bot.contest.folder import open_contest
+
+    with open_contest(options.folder) as contest:
+        say(f"Removed {entrants.remove(contest, name).name}.")
+
+
+@app.command()
+def rename(name: str, new: str) -> None:
+    """Give an entry another name."""
+    from bot.contest import entrants
+    from bot.contest.folder import open_contest
+
+    with open_contest(options.folder) as contest:
+        say(f"Renamed to {entrants.rename(contest, name, new).name}.")
+        for team, members in contest.settings.teams.items():
+            if name.casefold() in map(str.casefold, members):
+                say(f"To keep it in the team {team}, change its name under `teams` too.")
+
+
+@app.command()
+def promote(name: str) -> None:
+    """Freeze an entry's present version among the champions."""
+    from bot.contest import entrants
+    from bot.contest.folder import open_contest
+
+    with open_contest(options.folder) as contest:
+        say(f"{entrants.promote(contest, name)} plays in every tournament with `cast: champions`.")
+
+
+def _address(text: str) -> str:
+    from bot.config.values import address
+
+    try:
+        return address(text)
+    except ValueError as error:
+        raise UsageError(f"{error}.") from None

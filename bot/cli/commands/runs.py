@@ -1,0 +1,168 @@
+"""Commands for runs: run, send, verify, replay and export."""
+
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import AsJson, app, complain, options, say, warn_if_unconfined
+from bot.errors import UsageError
+
+Jobs = Annotated[
+    int | None, typer.Option(min=1, help="Batches played at once; by default, one a core.")
+]
+RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's name, or `latest`.")]
+LONG_RUN = 60  # Seconds.
+
+
+@app.command()
+def run(
+    tournaments: Annotated[list[str] | None, typer.Argument(metavar="[TOURNAMENT...]")] = None,
+    seed: Annotated[str | None, typer.Option(help="The same seed gives the same scores.")] = None,
+    jobs: Jobs = None,
+    width: Annotated[
+        int | None, typer.Option(min=1, help="Matches in a batch; no score depends on it.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play now, and write results/<run>/. Mails nothing."""
+    from bot.sandbox.process import warm_up
+
+    warm_up()  # On another core, while this process imports the rest.
+    from bot.cli import show
+    from bot.contest.folder import open_contest
+    from bot.runs.estimate import estimate, in_words
+    from bot.runs.plan import make_plan
+    from bot.runs.play import run_by_hand, workers_for
+    from bot.store import runs
+
+    with open_contest(options.folder) as contest:
+        plan = make_plan(contest, seed, tournaments or [])
+        warn_if_unconfined()
+        moves, seconds = estimate(contest, plan)
+        if seconds > LONG_RUN:
+            complain(
+                f"This run has up to {moves:,} moves. On this machine that takes "
+                f"{in_words(seconds)}, or more if entries are slow."
+            )
+        with (
+            show.progress_bar(moves) as progress,
+            workers_for(scheduler, jobs, progress) as workers,
+        ):
+            played = run_by_hand(contest, plan, replace(workers, width=width))
+        if as_json:
+            private = {"teams": list(map(asdict, played.rings)), "lookalikes": played.lookalikes}
+            show.as_json(runs.as_plain(played.results) | private)
+            return
+        show.results(played.results)
+        for finding, evidence in played.findings().items():
+            say(f"For you alone: {finding} {evidence}\n")
+        say(f"Wrote {runs.folder_of(contest.store, played.results.run)}, with seed {plan.seed}.")
+
+
+@app.command()
+def send(
+    name: RunName,
+    note: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own words, to go on top.")
+    ] = None,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Print one letter; send nothing.")
+    ] = False,
+) -> None:
+    """Mail a run's results."""
+    from bot.cli.commands.serve import send_waiting
+    from bot.contest.folder import mail_settings, open_contest
+    from bot.runs.publish import post_results, results_letters
+    from bot.store import runs
+    from bot.text import counted, decode
+
+    if note and not note.is_file():
+        raise UsageError(f"There is no file {note}.")
+    with open_contest(options.folder) as contest:
+        found = runs.find(contest.store, name)
+        letters = results_letters(contest, found, decode(note.read_bytes()) if note else "")
+        if preview:
+            email, letter = next(letters, (None, None))
+            say(
+                f"To: {email or '(no address)'}\nSubject: {letter.subject}\n\n{letter.text}"
+                if letter
+                else "That run had no entries."
+            )
+            return
+        mail_settings(contest.settings)
+        posted = post_results(contest, found, list(letters))
+        say(
+            f"Sending {counted(posted, 'letter')}."
+            if posted
+            else "No new letters: everyone with an address has been sent this run."
+        )
+        send_waiting(contest)
+
+
+@app.command()
+def verify(name: RunName, jobs: Jobs = None) -> None:
+    """Play a stored run again, from its own versions and settings, and compare."""
+    from bot.cli import show
+    from bot.contest.folder import open_contest
+    from bot.runs.estimate import estimate
+    from bot.runs.play import workers_for
+    from bot.runs.verify import verify
+    from bot.store import runs
+
+    with open_contest(options.folder, past=True) as contest:
+        found = runs.find(contest.store, name)
+        warn_if_unconfined()
+        moves, _ = estimate(contest, runs.plan_of(contest.store, found))
+        with show.progress_bar(moves) as progress, workers_for(None, jobs, progress) as workers:
+            differences, changed = verify(contest, found, workers)
+    verdict = "DIFFERS from its record" if differences else "is verified: every score is the same"
+    say("\n".join([*differences, *changed, f"{found.name} {verdict}."]))
+    raise typer.Exit(bool(differences))
+
+
+@app.command()
+def replay(
+    name: RunName,
+    tournament: str,
+    match: Annotated[int, typer.Option(help="Counted from 1.")] = 1,
+) -> None:
+    """Show one match round by round, recomputed from the seed."""
+    from bot.cli import show
+    from bot.contest.folder import open_contest
+    from bot.report.tables import Row, Table
+    from bot.runs.replay import replay_match
+    from bot.store import runs
+
+    with open_contest(options.folder, past=True) as contest:
+        warn_if_unconfined()
+        found = replay_match(contest, runs.find(contest.store, name), tournament, match)
+    say(
+        f"Match {found.number:,} of {found.of:,}, in repetition {found.repetition:,}. Each move "
+        "has its score in brackets."
+    )
+    rows = [
+        Row([str(round), *(f"{move} ({point})" for move, point in zip(moves, points, strict=True))])
+        for round, (moves, points) in enumerate(zip(found.moves, found.points, strict=True), 1)
+    ]
+    totals = Row(["Total", *(str(sum(column)) for column in zip(*found.points, strict=True))])
+    show.table(Table(["Round", *found.names], [*rows, totals], names=0))
+
+
+@app.command()
+def export(name: Annotated[str | None, typer.Argument(metavar="[RUN]")] = None) -> None:
+    """Print a private CSV: names, addresses, times, and the scores of RUN or the latest."""
+    from bot.contest.folder import open_contest
+    from bot.runs.export import export
+    from bot.store import runs
+
+    with open_contest(options.folder, past=True) as contest:
+        played = name or any(run.finished for run in runs.every(contest.store))
+        sys.stdout.buffer.write(
+            export(contest, runs.find(contest.store, name or "latest") if played else None)
+        )

@@ -1,0 +1,95 @@
+"""Commands for the running contest: serve, status, close and open."""
+
+import logging
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.app import AsJson, app, complain, options, say
+
+if TYPE_CHECKING:
+    from bot.contest.folder import Contest
+
+
+@app.command()
+def serve(
+    once: Annotated[bool, typer.Option("--once", help="One tick, for cron.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would happen; store and send nothing.")
+    ] = False,
+) -> None:
+    """Read mail, play what is due, and send mail."""
+    from bot.contest.folder import log
+    from bot.serve import daemon
+    from bot.signals import stop_on_signals
+
+    if dry_run:
+        from bot.serve.dry_run import dry_run as rehearse
+
+        say("\n".join(rehearse(options.folder)))
+        return
+    events = logging.StreamHandler(sys.stdout)
+    events.addFilter(lambda record: record.levelno != logging.WARNING)  # Failures go to stderr.
+    log.addHandler(events)
+    log.setLevel(logging.DEBUG if options.verbose else logging.INFO)
+    stop_on_signals()
+    if not once:
+        daemon.serve_forever(options.folder, complain)
+    try:
+        daemon.serve_once(options.folder)
+    except daemon.AlreadyReported as failure:
+        # Cron mails whatever is printed, and would mail this every minute.
+        if sys.stderr.isatty() or options.verbose:
+            raise
+        raise typer.Exit(failure.exit_status) from None
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Show the entries, the next run, waiting mail, and whatever needs you."""
+    from bot.cli import show
+    from bot.cli.status import status
+    from bot.contest.folder import open_contest
+
+    with open_contest(options.folder) as contest:
+        found = status(contest)
+        show.as_json(found) if as_json else show.status(found, contest.settings)
+
+
+@app.command()
+def close() -> None:
+    """End submissions, which makes the final run due."""
+    from bot.contest.folder import close, open_contest
+
+    with open_contest(options.folder) as contest:
+        close(contest)
+        player = (
+            "`bot serve` plays the final run at its next tick"
+            if contest.settings.mail
+            else "`bot run` plays the final results"
+        )
+        say(f"The contest is closed. {player}.")
+
+
+@app.command("open")
+def reopen() -> None:
+    """Take entries again after `bot close`."""
+    from bot.contest.folder import open_contest, reopen
+
+    with open_contest(options.folder) as contest:
+        reopen(contest)
+    say("The contest is open.")
+
+
+def send_waiting(contest: "Contest") -> None:
+    from bot.post.outbox import flush
+    from bot.store import letters
+    from bot.text import counted
+
+    flush(contest)
+    if waiting := len(letters.waiting(contest.store)):
+        say(
+            f"Still waiting, for the rate limit or the server: {counted(waiting, 'letter')}. "
+            "`bot serve` sends them."
+        )

@@ -1,0 +1,123 @@
+"""Commands for starting out: demo, init, doctor and announce."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import DEFAULT_GAME, GameName, app, options, say, warn_if_unconfined
+from bot.errors import UsageError
+
+Folder = Annotated[Path | None, typer.Argument(metavar="[DIR]")]
+
+
+@app.command()
+def demo(folder: Folder = None, game: GameName = None) -> None:
+    """Run a whole contest on local mail servers, with no account."""
+    import tempfile
+    import textwrap
+
+    try:
+        from bot.cli.demo.story import play_demo
+    except ModuleNotFoundError:
+        raise UsageError(
+            'The demo needs the `demo` extra: install with pip install ".[demo]".'
+        ) from None
+    warn_if_unconfined()
+    folder = options.folder / folder if folder else Path(tempfile.mkdtemp(prefix="contest-demo-"))
+    for title, mail in play_demo(folder, game or DEFAULT_GAME):
+        lines = [
+            part for line in mail.strip().split("\n") for part in textwrap.wrap(line, 96) or [""]
+        ]
+        say(f"\n== {title}:\n\n" + textwrap.indent("\n".join(lines), "    "))
+    say(f"\nThe contest folder is {folder.absolute()}")
+    say(f"Its report is {next(folder.absolute().glob('results/*/report.html'))}")
+
+
+@app.command()
+def init(
+    folder: Folder = None,
+    game: GameName = None,
+    name: Annotated[
+        str | None, typer.Option(help="The contest's name, and its mail subject.")
+    ] = None,
+    address: Annotated[
+        str | None, typer.Option(help="The address that entries are mailed to.")
+    ] = None,
+    organizer: Annotated[str | None, typer.Option(help="Your own address.")] = None,
+    timezone: Annotated[str | None, typer.Option(help="Such as Europe/Helsinki.")] = None,
+    deadline: Annotated[str | None, typer.Option(help="Such as 2027-01-31.")] = None,
+) -> None:
+    """Write a commented contest.yaml. At a terminal, it asks for what the flags leave out."""
+    from bot.cli.init import Answers, check_answer, local_zone, write_settings
+    from bot.store.setup import check_unused
+
+    def ask(given: str | None, key: str, question: str, default: str = "") -> str:
+        while given is None and sys.stdin.isatty():
+            given = typer.prompt(question, default, show_default=bool(default)).strip()
+            if given and (mistake := check_answer(key, given)):
+                say(mistake)
+                given = None
+        return given or default
+
+    folder = options.folder / (folder or "")
+    check_unused(folder)
+    answers = Answers(
+        ask(
+            game,
+            "game",
+            "Game (smallest-number, three-way-dilemma or steal-share-catch)",
+            DEFAULT_GAME,
+        ),
+        ask(name, "name", "Name and mail subject (Enter for the game's own)"),
+        ask(address, "organizer", "Address that entries go to (Enter to set up mail later)"),
+        ask(organizer, "organizer", "Your own address, for questions (Enter for none)"),
+        ask(timezone, "timezone", "Time zone", local_zone()),
+        ask(deadline, "deadline", "Deadline, such as 2027-01-31 (Enter to close by hand)"),
+    )
+    steps = write_settings(folder, answers)
+    say("\n".join([f"Wrote {folder / 'contest.yaml'}.", *steps]))
+
+
+@app.command()
+def doctor(
+    send: Annotated[
+        bool, typer.Option("--send", help="Also mail the contest a letter, and see it arrive.")
+    ] = False,
+) -> None:
+    """Check the settings, the mail logins, the sandbox and the interpreters."""
+    from bot.cli.doctor import examine
+    from bot.contest.folder import open_contest
+
+    healthy = True
+    with open_contest(options.folder) as contest:
+        for name, passed, finding in examine(contest, send):
+            say(f"{'ok  ' if passed else 'FAIL'}  {name}: {finding}")
+            healthy &= passed
+    raise typer.Exit(0 if healthy else 1)
+
+
+@app.command()
+def announce(
+    send: Annotated[
+        bool, typer.Option("--send", help="Mail it to the invited who have not entered.")
+    ] = False,
+) -> None:
+    """Print the invitation, with the rules and examples."""
+    from bot.cli.commands.serve import send_waiting
+    from bot.contest.folder import open_contest
+    from bot.post.invitations import invitation, invite
+    from bot.text import listed
+
+    with open_contest(options.folder) as contest:
+        if not send:
+            say(invitation(contest))
+        elif invited := invite(contest):
+            say(f"Inviting {listed(invited)}.")
+            send_waiting(contest)
+        else:
+            say(
+                "Nobody to write to: everyone under `invited` has entered, said stop, or was "
+                "invited today."
+            )

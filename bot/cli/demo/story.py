@@ -1,0 +1,125 @@
+"""Mails in a field of entries, one broken and then mended, for the real `serve` to handle."""
+
+import os
+import secrets
+import subprocess
+import sys
+from collections.abc import Iterator
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import formatdate, make_msgid
+from pathlib import Path
+
+import yaml
+from imapclient import IMAPClient
+
+from bot.cli.demo.servers import HOST, Servers, mail_servers
+from bot.config import default_settings
+from bot.errors import BotError, UsageError
+from bot.store.setup import start_folder
+
+ADDRESS, USER = "contest@example.org", "contest"
+#: In each game's mail, Dave's first try is broken, and this file is his reply to the rejection.
+MENDED = "Dave.mended"
+
+
+def play_demo(folder: Path, game: str) -> Iterator[tuple[str, str]]:
+    """Each step's title, and the mail to show for it."""
+    settings = default_settings(game)
+    if settings.game_spec.source is not None:
+        raise UsageError(
+            "The demo plays the built-in games. Try your own with `bot add` and `bot run`."
+        )
+    texts = {
+        path.stem: path.read_text()
+        for path in sorted((Path(__file__).parent / "mail" / settings.game_spec.name).iterdir())
+    }
+    mended = texts.pop(MENDED)
+    password = secrets.token_hex(8)
+    with mail_servers(USER, password) as servers:
+        start_folder(folder, _settings(settings.game_spec.name, servers))
+
+        def send(name: str, text: str, answering: EmailMessage | None = None) -> None:
+            with IMAPClient(HOST, servers.imap_port, ssl=False, timeout=30) as mailbox:
+                mailbox.login(USER, password)
+                mailbox.append("INBOX", _message(name, settings.name, text, answering))
+
+        def bot(*arguments: str) -> None:
+            command = [sys.executable, "-P", "-m", "bot", "-C", str(folder), *arguments]
+            done = subprocess.run(
+                command,
+                env=os.environ | {"BOT_MAIL_PASSWORD": password},
+                capture_output=True,
+                text=True,
+            )
+            if done.returncode:
+                raise BotError(f"`bot {' '.join(arguments)}` failed: {done.stderr.strip()}")
+
+        for name, text in texts.items():
+            send(name, text)
+        yield (
+            f'{len(texts)} people mail in entries, under "{settings.name}". Joan writes',
+            texts["Joan"],
+        )
+        bot("serve", "--once")
+        yield "`bot serve` answers. Joan's receipt", _shown(_last_letter(servers, "Joan"))
+        yield "Dave's rejection", _shown(rejection := _last_letter(servers, "Dave"))
+        send("Dave", mended, rejection)
+        bot("serve", "--once")
+        yield (
+            "Dave replies with it mended",
+            _last_letter(servers, "Dave").get_content().partition("\n")[0],
+        )
+        bot("close")
+        bot("serve", "--once")
+        yield (
+            "The contest closes, and the final run is played. Joan's results",
+            _shown(_last_letter(servers, "Joan")),
+        )
+
+
+def _settings(game: str, servers: Servers) -> str:
+    server = {"host": HOST, "security": "none"}
+    imap = server | {"port": servers.imap_port, "user": USER, "password_env": "BOT_MAIL_PASSWORD"}
+    mail = {
+        "address": ADDRESS,
+        "per_minute": 100,
+        "imap": imap,
+        "smtp": server | {"port": servers.smtp_port},
+    }
+    # The demo's entries are its own, so it may run where there is no kernel sandbox.
+    settings = {
+        "game": game,
+        "organizer": "sam@example.org",
+        "allow_unconfined": True,
+        "mail": mail,
+    }
+    return "# The demo's contest. For a real one, start afresh with `bot init`.\n" + yaml.safe_dump(
+        settings, sort_keys=False
+    )
+
+
+def _message(name: str, subject: str, text: str, answering: EmailMessage | None) -> bytes:
+    message = EmailMessage(policy.SMTP)
+    message["From"], message["To"] = f"{name} <{name.lower()}@example.org>", ADDRESS
+    message["Subject"] = answering["Subject"] if answering else subject
+    message["Date"], message["Message-ID"] = formatdate(), make_msgid(domain="example.org")
+    if answering:
+        message["In-Reply-To"] = answering["Message-ID"]
+    message.set_content(text)
+    return message.as_bytes()
+
+
+def _last_letter(servers: Servers, name: str) -> EmailMessage:
+    raw = next(
+        raw
+        for recipient, raw in reversed(servers.delivered)
+        if recipient == f"{name.lower()}@example.org"
+    )
+    return message_from_bytes(raw, policy=policy.default)
+
+
+def _shown(letter: EmailMessage) -> str:
+    body = letter.get_body(("plain",))
+    headers = "".join(f"{header}: {letter[header]}\n" for header in ("From", "To", "Subject"))
+    return f"{headers}\n{body.get_content() if body else ''}".replace("\r\n", "\n")

@@ -1,0 +1,146 @@
+"""Checks each thing that a contest depends on. A failure's message says how to mend it."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from bot.contest.folder import Contest
+from bot.engine.players import house_program
+from bot.errors import BotError, MailError, explain
+from bot.intake.trial import run_trial
+from bot.mail.compose import Letter
+from bot.mail.envelope import Envelope, read_envelope
+from bot.mail.imap import Mailbox, Position, open_mailbox
+from bot.mail.smtp import open_courier
+from bot.post import outbox
+from bot.sandbox import self_test
+from bot.sandbox.process import kernel_missing
+from bot.text import counted, listed
+
+ARRIVAL_SECONDS = 90
+
+
+def examine(contest: Contest, send: bool) -> Iterator[tuple[str, bool, str]]:
+    """For each check its name, whether it passed, and what it found."""
+    checks: dict[str, Callable[[Contest], str]] = {
+        "Settings": _settings,
+        "Contest folder": _folder,
+        "Sandbox": _sandbox,
+    }
+    for language in contest.settings.languages:
+        checks[language.title()] = partial(_language, language)
+    if contest.settings.mail or send:
+        checks |= {"IMAP login and folders": _imap, "SMTP login": _smtp}
+    if send:
+        checks["A letter to the contest"] = _round_trip
+    for name, check in checks.items():
+        try:
+            yield name, True, check(contest)
+        except Exception as error:
+            yield name, False, str(explain(error))
+
+
+def _settings(contest: Contest) -> str:
+    settings = contest.settings
+    notes = [f"{settings.game.title}, with {counted(len(settings.tournaments), 'tournament')}."]
+    if not settings.mail:
+        notes.append("There is no `mail:` block, so only `add` and `run` work.")
+    elif not settings.organizer:
+        notes.append("With no `organizer`, questions show only in `bot status`.")
+    if contest.is_closed():
+        notes.append("The contest is closed.")
+    return " ".join(notes)
+
+
+def _folder(contest: Contest) -> str:
+    for folder in (
+        contest.folder,
+        contest.store.entries,
+        contest.store.results,
+        contest.store.state,
+    ):
+        if folder.exists() and not os.access(folder, os.W_OK):
+            raise BotError(
+                f"{folder} is not writable. Give it to the user who runs the bot, with chown."
+            )
+    if (verdict := contest.store.value("PRAGMA quick_check")) != "ok":
+        raise BotError(f"The ledger is damaged ({verdict}). Restore the folder from a backup.")
+    return "Writable, and the ledger is sound."
+
+
+def _sandbox(contest: Contest) -> str:
+    if missing := kernel_missing():
+        if contest.settings.allow_unconfined:
+            return f"There is no kernel layer ({missing}); `allow_unconfined` goes on without it."
+        raise BotError(
+            f"There is no kernel layer ({missing}). Use Linux 5.13 or later with Landlock on, and "
+            "install libseccomp2."
+        )
+    if self_test.can_read(contest.guard, contest.store.state / "ledger.sqlite"):
+        raise BotError(
+            "An entry could read the contest folder, which lies among the system's libraries. "
+            "Move it."
+        )
+    return "The kernel keeps entries out of the contest folder."
+
+
+def _language(language: str, contest: Contest) -> str:
+    if language == "python":
+        game = contest.settings.game
+        run_trial(
+            contest.settings,
+            contest.guard,
+            house_program(game, next(iter(game.house))),
+            "doctor",
+            2,
+            10,
+        )
+    else:
+        self_test.start_interpreter(contest.guard, language)
+    return "Runs in the sandbox."
+
+
+def _imap(contest: Contest) -> str:
+    with open_mailbox(contest.mail.imap, contest.folder) as mailbox:
+        folders = mailbox.folders()
+        for folder in folders:
+            mailbox.end_of(folder)
+    return f"Logged in; mail is read from {listed(folders)}."
+
+
+def _smtp(contest: Contest) -> str:
+    with open_courier(contest.mail, contest.folder):
+        return "Logged in." if contest.mail.smtp.user else "Connected; no login is set."
+
+
+def _round_trip(contest: Contest) -> str:
+    token, mail = outbox.new_token(), contest.mail
+    text = "This shows that mail reaches the contest. It can be deleted.\n"
+    letter = Letter(f"A test by bot doctor, {token}", text)
+    with open_mailbox(mail.imap, contest.folder) as mailbox:
+        ends = {folder: mailbox.end_of(folder) for folder in mailbox.folders()}
+        with contest.store.transaction():
+            outbox.post(contest, "doctor", f"doctor:{token}", mail.address, letter, token=token)
+        outbox.flush(contest)
+        for folder, envelope in _watch(mailbox, ends):
+            if token in envelope.subject and token not in (envelope.message_id or ""):
+                raise MailError(
+                    "It arrived with another Message-ID. This SMTP server rewrites them, so "
+                    "replies would prove nothing; use another."
+                )
+            if token in envelope.subject:
+                return f"It arrived in {folder}."
+    raise MailError(
+        f"It did not arrive in {ARRIVAL_SECONDS} seconds. Check that {mail.address} is delivered "
+        "to this mailbox, and `imap.folders`."
+    )
+
+
+def _watch(mailbox: Mailbox, ends: dict[str, Position]) -> Iterator[tuple[str, Envelope]]:
+    """What has come into each folder, looked at once a second."""
+    for _ in range(ARRIVAL_SECONDS):
+        for folder, end in ends.items():
+            for arrivals, _ in mailbox.arrivals(folder, end, None):
+                yield from ((folder, read_envelope(each.headers)) for each in arrivals)
+        time.sleep(1)

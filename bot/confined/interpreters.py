@@ -1,0 +1,59 @@
+"""How each language's interpreter is started, and which files it may read."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    flags: tuple[str, ...]  # The host's code follows the last one.
+    host: str
+    own_memory_mb: int
+    ask_for_folders: tuple[str, ...]
+    threads: bool = False
+
+
+INTERPRETERS = {
+    "perl": Interpreter(
+        flags=("-e",),
+        host="perl.pl",
+        own_memory_mb=32,
+        ask_for_folders=("-e", 'print map "$_\\n", @INC'),
+    ),
+    "octave": Interpreter(
+        flags=("--norc", "--quiet", "--no-history", "--no-line-editing", "--eval"),
+        host="octave.m",
+        own_memory_mb=512,
+        ask_for_folders=(
+            "--norc",
+            "--no-history",
+            "--eval",
+            'printf("%s/lib\\n%s/share/octave\\n", OCTAVE_HOME, OCTAVE_HOME)',
+        ),
+        threads=True,
+    ),
+}
+
+
+def interpreter_folders(language: str, path: str) -> tuple[str, ...]:
+    command = [path, *INTERPRETERS[language].ask_for_folders]
+    answer = subprocess.run(command, capture_output=True, text=True, timeout=60, check=True)
+    return tuple(filter(os.path.isabs, answer.stdout.splitlines()))
+
+
+def python_folders() -> tuple[str, ...]:
+    """The standard library and NumPy, and not the environment around them."""
+    folders = [sysconfig.get_path("stdlib"), os.path.join(sys.base_prefix, "lib")]
+    if (numpy := find_spec("numpy")) and numpy.origin:
+        folders += [os.path.dirname(numpy.origin), os.path.dirname(numpy.origin) + ".libs"]
+    return tuple(folders)
+
+
+def dynamic_loaders() -> tuple[str, ...]:
+    """The kernel executes the loader along with any program that names it."""
+    return tuple(str(path) for root in ("/lib", "/lib64") for path in Path(root).glob("ld-*.so*"))

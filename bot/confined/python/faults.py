@@ -1,0 +1,83 @@
+"""Turns what went wrong in a Python entry into a fault line for the bot."""
+
+import ast
+import os
+import reprlib
+import traceback
+from difflib import get_close_matches
+from typing import Any
+
+from bot.confined.python.policy import MODULES
+from bot.protocol.program import FILE_NAME, EntryFailed, Fault
+from bot.protocol.wire import write_all
+
+
+def report(error: BaseException, round: int) -> None:
+    """Sends the fault. After a lack of memory nothing can be trusted, so the process ends."""
+    fault = fault_of(error)
+    message = " ".join(fault.message.split())[:300]
+    line = f"{'?' if fault.overrun else '!'} {round} {fault.line or 0} {message}\n"
+    write_all(line.encode(errors="replace"))
+    if fault.overrun:
+        os._exit(0)
+
+
+def fault_of(error: BaseException) -> Fault:
+    if isinstance(error, EntryFailed):
+        return error.fault
+    if isinstance(error, SyntaxError):
+        return Fault(f"{type(error).__name__}: {error.msg}", error.lineno)
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]
+    line = lines[-1] if lines else None
+    if isinstance(error, MemoryError):
+        return Fault("it ran out of memory", line, overrun=True)
+    try:
+        said = f": {error}".rstrip(": ") + _hint(error)
+    except Exception:
+        said = ""
+    return Fault(type(error).__name__ + said, line)
+
+
+def _hint(error: BaseException) -> str:
+    if isinstance(error, NameError) and error.name in (*MODULES, "np"):
+        return f"; add `import {'numpy as np' if error.name == 'np' else error.name}` at the top"
+    if isinstance(error, AttributeError) and error.name:
+        names = [name for name in dir(error.obj) if not name.startswith("__")]
+        if alike := get_close_matches(error.name, names, 1, 0.75):
+            return f"; did you mean `{alike[0]}`?"
+    return ""
+
+
+def illegal_move(move: Any, wanted: str, function: Any, source: str) -> EntryFailed:
+    shown = f"an object of type {type(move).__name__}"
+    # An entry's own __repr__ is not run, and an address in memory would differ from run to run.
+    if type(move).__module__ in ("builtins", "numpy") and not _is_huge(move):
+        shown = shown if "<" in reprlib.repr(move)[:1] else reprlib.repr(move)
+    name = getattr(function, "__name__", "play")
+    message = f"{name}() returned {shown}, not {wanted}"
+    return EntryFailed(Fault(message, _line_returning(move, function, source)))
+
+
+def _is_huge(move: Any) -> bool:
+    return isinstance(move, int) and move.bit_length() > 1000
+
+
+def _line_returning(move: Any, function: Any, source: str) -> int | None:
+    """The one `return` that can have given this move, or else the function's first line."""
+    first = getattr(getattr(function, "__code__", None), "co_firstlineno", None)
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.FunctionDef) and node.lineno == first:
+            exact, possible = [], []
+            for statement in ast.walk(node):
+                if isinstance(statement, ast.Return):
+                    try:
+                        value = ast.literal_eval(statement.value or "None")
+                    except (ValueError, TypeError):
+                        possible.append(statement.lineno)
+                        continue
+                    if type(value) is type(move) and value == move:
+                        exact.append(statement.lineno)
+            lines = exact or (possible if move is not None else [])
+            return lines[0] if len(lines) == 1 else first
+    return first

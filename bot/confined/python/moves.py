@@ -1,0 +1,93 @@
+"""Moves as an entry knows them, and as the codes that go over the wire."""
+
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from struct import Struct, error
+from typing import Any
+
+from bot.protocol.program import LARGEST_MOVE
+from bot.protocol.wire import MOVES
+
+
+class IllegalMove(Exception):
+    """Its text says what a move should have been."""
+
+
+class Numbers:
+    """Any whole number above zero, which is its own code."""
+
+    default: Any = 1
+
+    def __init__(self, seats: int, others: int) -> None:
+        self._answer, self._shape = Struct(f"{len(MOVES)}x{seats}q"), (seats, others)
+
+    def packed(self, moves: list[Any]) -> bytes | None:
+        """The answer to the bot, or None unless every move is `plain` already."""
+        try:
+            plain = {int}.issuperset(map(type, moves)) and min(moves) > 0
+            return self._answer.pack(*moves) if plain else None
+        except error:
+            return None
+
+    def plain(self, move: Any) -> Any:
+        number = _whole_number(move)
+        if number is None or number < 1:
+            raise IllegalMove("a whole number above zero")
+        if number > LARGEST_MOVE:
+            raise IllegalMove("a whole number below 2**63")
+        return number
+
+    def seen(self, news: bytes) -> Iterable[Any]:
+        """The others' moves, for one seat after another."""
+        return memoryview(news).cast("q")
+
+    def views(self, news: bytes) -> Iterable[list[Any]]:
+        """The same, as a fresh list for each seat."""
+        rows: list[Any] = memoryview(news).cast("q", self._shape).tolist()
+        return rows
+
+
+class Choices:
+    """One of a game's listed moves, whose code is its place in the list."""
+
+    def __init__(self, choices: Sequence[Any], seats: int, others: int) -> None:
+        self.default = choices[0]
+        self._choices, self._types, self._others = choices, set(map(type, choices)), others
+        self._codes = {choice: Struct("q").pack(code) for code, choice in enumerate(choices)}
+        self._news = Struct(f"{seats * others}q")
+
+    def packed(self, moves: list[Any]) -> bytes | None:
+        try:
+            plain = self._types.issuperset(map(type, moves))
+            return MOVES + b"".join(_pick(self._codes, moves)) if plain else None
+        except KeyError:
+            return None
+
+    def plain(self, move: Any) -> Any:
+        value = str.__str__(move) if isinstance(move, str) else _whole_number(move)
+        if value not in self._choices:
+            raise IllegalMove(" or ".join(map(repr, self._choices)))
+        return self._choices[self._choices.index(value)]
+
+    def seen(self, news: bytes) -> Iterable[Any]:
+        return _pick(self._choices, self._news.unpack(news))
+
+    def views(self, news: bytes) -> Iterable[list[Any]]:
+        return map(list, zip(*[iter(self.seen(news))] * self._others, strict=True))
+
+
+def _pick(table: Any, keys: Sequence[Any]) -> Iterable[Any]:
+    """What the table has for each key, at twice the speed of a loop."""
+    found: Iterable[Any] = itemgetter(*keys)(table) if len(keys) > 1 else [table[keys[0]]]
+    return found
+
+
+def _whole_number(move: Any) -> int | None:
+    """NumPy's integers and whole floats count; True and False do not."""
+    if type(move).__name__ == "bool" or getattr(move, "shape", None):
+        return None
+    try:
+        whole = int(move)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return whole if whole == move else None

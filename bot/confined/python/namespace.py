@@ -1,0 +1,171 @@
+"""The builtins and modules that a Python entry sees."""
+
+import builtins
+import operator
+import statistics
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module
+from types import FunctionType, ModuleType
+from typing import Any, cast
+
+from bot.confined.python.policy import (
+    MODULES,
+    REFUSED_BUILTINS,
+    SUBMODULES,
+    WRITE_GUARD,
+    is_refused,
+)
+from bot.confined.python.seat_random import CURRENT_RANDOM, SEAT, RandomModule
+
+MODULE_NAME = "entry"
+# Ways to files, to other code, or to text that is run as code.
+_HIDDEN = frozenset(
+    """
+    DataSource ForwardRef fromfile fromregex genfromtxt get_type_hints info load loadtxt memmap
+    make_dataclass save savetxt savez savez_compressed set_bit_generator show_config test
+    """.split()
+)
+
+for _name in MODULES + SUBMODULES:
+    if not _name.startswith("numpy"):
+        import_module(_name)
+vars(statistics)["random"] = CURRENT_RANDOM
+
+
+class _EntryModule:
+    """`dataclasses` looks in a class's module to see whether "ClassVar" is the real one."""
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        return {
+            name: sys.modules[value.__name__] if isinstance(value, ModuleType) else value
+            for name, value in SEAT.get().namespace.items()
+            if name != "__builtins__"
+        }
+
+
+sys.modules[MODULE_NAME] = cast(ModuleType, _EntryModule())
+
+
+def entry_builtins(source: str, policy: bool) -> dict[str, Any]:
+    """Without the policy, an entry gets all of Python, and still its own `random`."""
+    return _builtins("seed" in source or "_state" in source, policy)
+
+
+@cache
+def _builtins(reseeds: bool, policy: bool) -> dict[str, Any]:
+    importer = partial(_import, reseeds, policy)
+    if not policy:
+        return vars(builtins) | {"__import__": importer}
+    allowed = {
+        name: value for name, value in vars(builtins).items() if name not in REFUSED_BUILTINS
+    }
+    return allowed | {
+        "__import__": importer,
+        WRITE_GUARD: _writable,
+        "getattr": lambda target, name, *default: getattr(target, _allowed(name), *default),
+        "setattr": lambda target, name, value: setattr(_writable(target), _allowed(name), value),
+        "delattr": lambda target, name: delattr(_writable(target), _allowed(name)),
+    }
+
+
+def _allowed(name: str) -> str:
+    if isinstance(name, str) and any(map(is_refused, str.split(name, "."))):
+        raise AttributeError(f"`.{name}` is not allowed: an entry may not look inside Python")
+    return name
+
+
+def _writable(target: Any) -> Any:
+    """Refuses writes to what an entry's seats share, since that would link its matches."""
+    if isinstance(target, ModuleType | RandomModule) or (
+        isinstance(target, type | FunctionType) and target.__module__ != MODULE_NAME
+    ):
+        raise TypeError("an entry may not change an imported module, class or function")
+    return target
+
+
+def _import(
+    reseeds: bool,
+    policy: bool,
+    name: str,
+    globals: Any = None,
+    locals: Any = None,
+    fromlist: Any = (),
+    level: int = 0,
+) -> Any:
+    # An `import` statement passes None or a tuple. A list comes from C code that needs a helper.
+    if isinstance(fromlist, list) or not (policy or name in MODULES + SUBMODULES):
+        return __import__(name, globals, locals, fromlist, level)
+    if name not in MODULES + SUBMODULES:
+        raise ImportError(f"`{name}` cannot be imported")
+    return _module(name if fromlist else name.partition(".")[0], reseeds)
+
+
+def _module(name: str, reseeds: bool) -> Any:
+    if name == "random":
+        return SEAT.get().random
+    if name not in ("numpy", "numpy.random"):
+        return _shared_module(name)
+    seat = SEAT.get()
+    if name not in seat.modules:
+        from bot.confined.python.seat_numpy import random_attribute
+
+        if name == "numpy":
+            seat.modules[name] = _view(
+                name, lambda attribute: getattr(_shared_module(name), attribute)
+            )
+            seat.modules[name].random = _module("numpy.random", reseeds)
+        else:
+            seat.modules[name] = _view(name, partial(random_attribute, seat, reseeds=reseeds))
+    return seat.modules[name]
+
+
+def _view(name: str, find: Callable[[str], Any]) -> ModuleType:
+    """A module that looks up each public name when it is first used."""
+    view = ModuleType(name)
+
+    def fetch(attribute: str) -> Any:
+        if attribute == "__all__":
+            return list(_public(name))
+        if attribute not in _public(name):
+            raise AttributeError(f"module '{name}' has no attribute '{attribute}' in an entry")
+        vars(view)[attribute] = value = find(attribute)
+        return value
+
+    vars(view)["__getattr__"] = fetch
+    return view
+
+
+@cache
+def _public(name: str) -> dict[str, Any]:
+    return {
+        attribute: value
+        for attribute, value in vars(import_module(name)).items()
+        if (attribute[0] != "_" or attribute == "__version__") and attribute not in _HIDDEN
+        if not isinstance(value, ModuleType) or f"{name}.{attribute}" in SUBMODULES
+    }
+
+
+@cache
+def _shared_module(name: str) -> ModuleType:
+    """A copy of a module without its private names or the modules that it imported itself."""
+    copy = ModuleType(name)
+    for attribute, value in _public(name).items():
+        if attribute != "random":
+            nested = isinstance(value, ModuleType)
+            vars(copy)[attribute] = _shared_module(f"{name}.{attribute}") if nested else value
+    if exported := getattr(import_module(name), "__all__", None):
+        vars(copy)["__all__"] = [attribute for attribute in exported if attribute in vars(copy)]
+    if name == "operator":
+        vars(copy).update(attrgetter=_attrgetter, methodcaller=_methodcaller)
+    return copy
+
+
+def _attrgetter(*names: str) -> Any:
+    return operator.attrgetter(*map(_allowed, names))
+
+
+def _methodcaller(name: str, /, *args: Any, **keywords: Any) -> Any:
+    return operator.methodcaller(_allowed(name), *args, **keywords)

@@ -1,0 +1,28 @@
+"""Each seat's own `numpy.random`. Only a template for entries that name NumPy imports this."""
+
+from typing import Any
+
+import numpy as np
+import numpy.fft
+import numpy.linalg
+import numpy.ma
+import numpy.polynomial
+import numpy.random.bit_generator
+import numpy.typing
+
+from bot.confined.python.seat_random import Seat, entropy
+
+# Every unseeded generator, of whatever kind, gets its seed from this function.
+vars(np.random.bit_generator)["randbits"] = entropy
+
+
+def random_attribute(seat: Seat, name: str, reseeds: bool) -> Any:
+    """What `numpy.random.<name>` is for this seat."""
+    method = {"ranf": "random_sample", "sample": "random_sample"}.get(name, name)
+    if not hasattr(np.random.RandomState, method):
+        return getattr(np.random, name)
+    if "state" not in seat.modules:
+        # PCG64 starts nine times faster, but only MT19937 can be reseeded as NumPy's own is.
+        bits = np.random.MT19937 if reseeds else np.random.PCG64
+        seat.modules["state"] = np.random.RandomState(bits(int.from_bytes(seat.seed)))
+    return getattr(seat.modules["state"], method)

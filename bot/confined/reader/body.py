@@ -1,0 +1,115 @@
+"""A message's parts as text, within limits. This runs inside the sandbox."""
+
+import re
+from dataclasses import dataclass, field
+from email import message_from_bytes
+from email.message import Message
+from pathlib import PurePosixPath
+
+from bot.confined.reader.html_text import html_to_text
+from bot.protocol.headers import decode_words
+from bot.protocol.limits import DEEPEST, LONGEST_TEXT, MOST_PARTS, OverLimit
+from bot.text import decode, one_line
+
+TEXT_FILES = {".py", ".pyw", ".txt", ".text", ".pl", ".pm", ".m", ".csv", ".tsv", ".md", ".json"}
+DOCUMENTS = {".dat", ".doc", ".docx", ".ipynb", ".odt", ".ods", ".pages", ".pdf", ".rtf", ".xls"}
+DOCUMENTS |= {".xlsx", ".zip", ".7z", ".rar", ".gz", ".mlx", ".pyc"}
+_NARROWEST_FLOW = 30
+
+
+@dataclass
+class Body:
+    files: list[tuple[str, str]] = field(default_factory=list)  # Name and text.
+    html: str = ""
+    plain: str = ""
+    #: Attachments that may hold an entry, in a form that the bot does not open.
+    unread: list[str] = field(default_factory=list)
+    enclosed: list[Message] = field(default_factory=list)
+
+
+def parse(raw: bytes) -> Message:
+    # Counted first, since the parser would build every part before anything could object.
+    boundaries = len(re.findall(rb"(?im)^content-type:\s*(?:multipart|message)/", raw))
+    if boundaries + raw.count(b"\n--") > 50 * MOST_PARTS:
+        raise OverLimit(f"a message may have at most {MOST_PARTS} parts")
+    try:
+        return message_from_bytes(raw)
+    except RecursionError:
+        raise OverLimit(f"a message's parts may be nested at most {DEEPEST} deep") from None
+
+
+def read_body(message: Message) -> Body:
+    body = Body()
+    parts = [(message, 1)]
+    for _ in range(MOST_PARTS):
+        if not parts:
+            return body
+        part, depth = parts.pop()
+        if depth > DEEPEST:
+            raise OverLimit(f"a message's parts may be nested at most {DEEPEST} deep")
+        if not part.is_multipart():
+            _add(body, part)
+            continue
+        children = [child for child in part.get_payload() if isinstance(child, Message)]
+        if part.get_content_maintype() == "message":
+            body.enclosed += children
+        else:
+            parts += [(child, depth + 1) for child in reversed(children)]
+    if parts:
+        raise OverLimit(f"a message may have at most {MOST_PARTS} parts")
+    return body
+
+
+def _add(body: Body, part: Message) -> None:
+    name, kind = _file_name(part), part.get_content_type()
+    suffix = PurePosixPath(name).suffix.lower()
+    if re.fullmatch(r"ATT\d+\.txt", name):  # Exchange's name for the rest of a body.
+        body.plain += _text(part) + "\n"
+    elif suffix in TEXT_FILES or re.match(r"\w+/x-(python|perl|matlab|octave)", kind):
+        body.files.append((name or "the attachment", _text(part)))
+    elif suffix in DOCUMENTS:
+        body.unread.append(name)
+    elif kind == "text/html":
+        body.html += html_to_text(_text(part, 10 * LONGEST_TEXT)) + "\n"
+    elif name and not suffix and kind in ("text/plain", "application/octet-stream"):
+        body.files.append((name, _text(part)))
+    elif kind == "text/plain" or kind.startswith("multipart/"):
+        flowed = str(part.get_param("format")).lower() == "flowed"
+        delete_space = str(part.get_param("delsp")).lower() == "yes"
+        body.plain += (_unflow(_text(part), delete_space) if flowed else _text(part)) + "\n"
+    if max(len(body.plain), len(body.html)) > LONGEST_TEXT:
+        raise OverLimit(f"a message's text may be at most {LONGEST_TEXT // 1000:,} KB")
+
+
+def _file_name(part: Message) -> str:
+    try:
+        return one_line(decode_words(part.get_filename() or ""), 1000)[-80:]
+    except (ValueError, TypeError, LookupError):
+        return ""
+
+
+def _text(part: Message, longest: int = LONGEST_TEXT) -> str:
+    data = part.get_payload(decode=True)
+    if not isinstance(data, bytes):
+        return ""
+    if len(data) > longest:
+        raise OverLimit(f"a message's text may be at most {LONGEST_TEXT // 1000:,} KB")
+    charset = part.get_param("charset")
+    return decode(data, charset if isinstance(charset, str) else None).replace("\0", "")
+
+
+def _unflow(text: str, delete_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next."""
+    lines: list[str] = []
+    open_depth = None
+    for line in text.split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        line = line[depth:].removeprefix(" ")
+        # After a short line, or before an indented one, the space is just one that was left on.
+        was_full = lines and len(lines[-1]) + len(line.partition(" ")[0]) > _NARROWEST_FLOW
+        if depth == open_depth and was_full and line != "-- " and not line[:2].isspace():
+            lines[-1] = (lines[-1][:-1] if delete_space else lines[-1]) + line
+        else:
+            lines.append(">" * depth + " " * bool(depth) + line)
+        open_depth = depth if line.endswith(" ") and line.strip() not in ("", "--") else None
+    return "\n".join(lines)

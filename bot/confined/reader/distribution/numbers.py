@@ -1,0 +1,209 @@
+"""Lists and tables of probabilities as people type them, turned into Python."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+
+from bot.protocol.program import Program
+from bot.protocol.reading import Candidate, refusal
+from bot.text import listed, percent
+
+_DIGITS = r"\d{1,20}"
+POINT_NUMBER = (
+    rf"-?(?:{_DIGITS} ?/ ?{_DIGITS}|(?:{_DIGITS})?\.\d+(?:[eE][-+]?\d\d?)?|"
+    rf"{_DIGITS}(?:[eE]-?\d\d?)?)(?: ?%)?"
+)
+NUMBER = rf"(?:-?{_DIGITS},\d+(?: ?%)?|{POINT_NUMBER})"
+#: A number that can only be a probability.
+SHARE = r"(?:\d{1,9}(?:[.,]\d+)? ?%|0?\.\d+|0,\d+|\d{1,9}/\d{1,9})"
+_PAIR = re.compile(rf"\s*[\"']?(\d{{1,9}})[\"']?\s*[:=]\s*({NUMBER})(?![\d.]*\s*:)\s*(?:[,;]|\s|$)")
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A distribution at a place in the text."""
+
+    start: int
+    end: int
+    candidate: Candidate
+    #: It names its numbers in words, so that any other number beside it is a reason to ask.
+    exact: bool = False
+
+
+@dataclass(frozen=True)
+class Number:
+    typed: str
+
+    @property
+    def python(self) -> str:
+        text = self.typed.replace(",", ".").replace(" ", "")
+        if "/" in text:
+            fraction = "/".join(str(int(part)) for part in text.rstrip("%").split("/"))
+            return fraction + "/100" * text.endswith("%")
+        if text.endswith("%"):
+            return format((Decimal(text[:-1]) / 100).normalize(), "f")
+        return str(int(text)) if self.whole else text
+
+    @property
+    def value(self) -> float:
+        top, *bottoms = map(float, self.python.split("/"))
+        for bottom in bottoms:
+            top = top / bottom if bottom else float("nan")
+        return top
+
+    @property
+    def whole(self) -> bool:
+        return self.typed.lstrip("-").isdigit()
+
+
+def distribution(source: str, *repairs: str) -> Candidate:
+    return Candidate(Program("distribution", "python", source), list(repairs))
+
+
+def expression(source: str, *repairs: str) -> Candidate:
+    found = distribution(source, *repairs)
+    if "^" in re.sub("#.*", "", source):
+        return refusal(
+            "in Python `^` is not a power; write `**`, as in 0.5 ** n", program=found.program
+        )
+    return found
+
+
+def is_complete(numbers: Sequence[Number], slack: float = 0.02) -> bool:
+    """Whether they add up to everything, give or take rounding."""
+    total = sum(number.value for number in numbers)
+    return abs(total - 1) <= slack or (
+        abs(total - 100) <= 100 * slack and "%" not in numbers[0].typed
+    )
+
+
+def read_pairs(text: str) -> Candidate | None:
+    """`1: 50%, 4: 50%` as a distribution, or None if there is more to it."""
+    if _PAIR.sub("", text).strip():
+        return None
+    return from_pairs([(int(key), Number(typed)) for key, typed in _PAIR.findall(text)])
+
+
+def read_list(text: str) -> Candidate | None:
+    """The numbers in `text` as a distribution, or None if it is not just numbers."""
+    text = " ".join(re.sub(r"\s%", "%", re.sub(r"\s*/\s*", "/", text)).split()).strip(",; ")
+    by_comma = _split(text, r"\s*[,;]\s*|\s+", POINT_NUMBER)
+    decimal = _split(text, r"\s*;\s*|,?\s+", NUMBER) if re.search(r"\d,\d", text) else None
+    if decimal and (";" in text or not by_comma or len(decimal) > 1):
+        if ";" in text or not by_comma or _commas_are_decimal(text, decimal, by_comma):
+            return from_numbers(decimal)
+        if not _is_one(by_comma):
+            return _two_readings(text, by_comma, decimal)
+    if not by_comma:
+        return None
+    if paired := _paired(text, by_comma):
+        if all(number.whole for number in by_comma):
+            return _two_readings(text, by_comma, paired)
+        return from_numbers(paired)
+    return from_numbers(by_comma)
+
+
+def from_numbers(numbers: Sequence[Number]) -> Candidate:
+    source = _list_source(numbers)
+    values = [number.value for number in numbers]
+    if all(number.whole for number in numbers) and min(values) > 0 and values != [1]:
+        if all(low < high for low, high in pairwise(values)):
+            return numbers_or_weights([int(value) for value in values])
+    return _mixed_units(numbers) or distribution(source, *_repairs(numbers))
+
+
+def from_pairs(pairs: Sequence[tuple[int, Number]]) -> Candidate:
+    """Each number with its probability."""
+    keys, numbers = [key for key, _ in pairs], [number for _, number in pairs]
+    source = "{" + ", ".join(f"{key}: {number.python}" for key, number in pairs) + "}"
+    if len(set(keys)) < len(keys):
+        twice = next(key for at, key in enumerate(keys) if key in keys[:at])
+        return refusal(
+            f"the number {twice} has two probabilities", program=distribution(source).program
+        )
+    return _mixed_units(numbers) or distribution(source, *_repairs(numbers))
+
+
+def _split(text: str, separator: str, number: str) -> list[Number] | None:
+    parts = re.split(separator, text)
+    return [Number(part) for part in parts] if all(re.fullmatch(number, p) for p in parts) else None
+
+
+def _is_one(numbers: Sequence[Number]) -> bool:
+    return abs(sum(number.value for number in numbers) - 1) < 1e-9
+
+
+def _commas_are_decimal(text: str, decimal: list[Number], by_comma: list[Number]) -> bool:
+    if _is_one(by_comma):
+        return False  # 0,0, 0,1 is "always 4", wrapped.
+    return is_complete(decimal) or all(number.typed[0] == "0" for number in decimal)
+
+
+def _paired(text: str, numbers: list[Number]) -> list[Number] | None:
+    """0,5,0,5 read with every other comma as a decimal one, where that is plausible."""
+    parts = text.split(",")
+    if " " in text or len(parts) % 2 or _is_one(numbers) or "." in text or "/" in text:
+        return None
+    if any("%" in part for part in parts[::2]):
+        return None
+    paired = [
+        Number(f"{whole},{rest}") for whole, rest in zip(parts[::2], parts[1::2], strict=True)
+    ]
+    if not all(re.fullmatch(NUMBER, number.typed) for number in paired):
+        return None
+    all_fractions = all(0 < number.value < 1 for number in paired)
+    return paired if all_fractions or is_complete(paired, 0.1) else None
+
+
+def _list_source(numbers: Sequence[Number]) -> str:
+    return "[" + ", ".join(number.python for number in numbers) + "]"
+
+
+def _repairs(numbers: Sequence[Number]) -> list[str]:
+    commas = any("," in number.typed for number in numbers)
+    return ["read the commas inside numbers as decimal points"] * commas
+
+
+def _mixed_units(numbers: Sequence[Number]) -> Candidate | None:
+    if any("%" in n.typed for n in numbers):
+        for number in numbers:
+            if "%" not in number.typed and number.value >= 1:
+                return refusal(
+                    f"{number.typed} stands among percentages; did you mean {number.typed}%?"
+                )
+    return None
+
+
+def _meaning(weights: Sequence[tuple[int, float]]) -> str:
+    total = sum(weight for _, weight in weights) or 1
+    parts = [f"{key} with {percent(weight / total)}" for key, weight in weights if weight]
+    return "play " + listed([*parts[:5], "so on"] if len(parts) > 6 else parts)
+
+
+def _as_shares(weights: Sequence[tuple[int, float]]) -> str:
+    return "{" + ", ".join(f"{key}: {weight:g}" for key, weight in weights if weight) + "}"
+
+
+def _two_readings(text: str, by_comma: Sequence[Number], decimal: Sequence[Number]) -> Candidate:
+    plain, pointed = ([(key, n.value) for key, n in enumerate(ns, 1)] for ns in (by_comma, decimal))
+    return refusal(
+        f"[{text}] can be read in two ways. To {_meaning(pointed)}, write {_list_source(decimal)}. "
+        f"To {_meaning(plain)}, write {_as_shares(plain)}"
+    )
+
+
+def numbers_or_weights(values: list[int]) -> Candidate:
+    weights = list(enumerate(values, 1))
+    chosen = [(value, values.count(value)) for value in dict.fromkeys(values[:50])]
+    if len(values) == 1:
+        return refusal(
+            f"{values} can be read in two ways. Write `always {values[0]}`, or for a list of one "
+            "weight, `always 1`"
+        )
+    pick = "play one of these numbers at random"
+    return refusal(
+        f"{values} can be read in two ways. To {pick}, write {_as_shares(chosen)}. "
+        f"To use it as weights, and {_meaning(weights)}, write {_as_shares(weights)}"
+    )

@@ -1,0 +1,115 @@
+"""Tables and columns, as they come from a spreadsheet or are typed a line at a time."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from bot.confined.reader.distribution.numbers import (
+    NUMBER,
+    SHARE,
+    Mention,
+    Number,
+    from_numbers,
+    from_pairs,
+    is_complete,
+)
+from bot.protocol.reading import Candidate, refusal
+from bot.text import one_line
+
+_BETWEEN = r"(?:\s*(?:[:=|;)→]|[-=]>|- |, |\. |,(?=\S*[.%/E]))\s*|\s+)"
+_VALUE = rf"(?!0\d)(?P<share>{NUMBER})"
+_CELL = re.compile(rf"[\s|*•]*(?:- )?{_VALUE}[\s|;]*")
+_ROW = re.compile(
+    rf"(?i)[\s|*•-]*(?:numbers? |play )?(?P<key>\d{{1,9}})(?:\.0+)?"
+    rf"(?: ?(?:-|to) ?(?P<last>\d{{1,3}})(?=.* each))?{_BETWEEN}{_VALUE}(?: each)?[\s|,;.]*"
+)
+_SIDEWAYS = re.compile(
+    r"(?m)^[^\d\n]{0,30}(\d[\d\t ,;|]*)\n\s*[^\d\n]{0,30}?([\d.][\d\t ,;|.%/]*)$"
+)
+_UNREAD_ROW = re.compile(
+    rf"{SHARE}|^\W*\d|^\W*(the )?(rest|others?|else|otherwise|remaining)\b", re.I
+)
+
+
+def find(text: str) -> Iterator[Mention]:
+    if sideways := list(_on_its_side(text)):
+        yield from sideways
+        return
+    lines = [
+        line
+        for line in re.finditer(r"(?m)^(?=.*\w).*", text)
+        if not re.match(r"(?i)\W*(total|sum)\b", line[0])
+    ]
+    at = 0
+    for pattern, group in groupby(lines, lambda line: _pattern_of(line[0])):
+        rows = list(group)
+        if pattern and len(rows) > 1:
+            neighbours = lines[max(0, at - 1) : at] + lines[at + len(rows) :][:1]
+            cells = [found for row in rows if (found := pattern.fullmatch(row[0]))]
+            gaps = [text.count("\n", a.end(), b.start()) for a, b in pairwise(rows)]
+            table = _column(cells, gaps) if pattern is _CELL else _rows(cells)
+            table = _unread_row([line[0] for line in neighbours]) or table
+            yield Mention(rows[0].start(), rows[-1].end(), table)
+        at += len(rows)
+
+
+def _pattern_of(line: str) -> re.Pattern[str] | None:
+    return next((each for each in (_CELL, _ROW) if len(line) < 200 and each.fullmatch(line)), None)
+
+
+def _unread_row(neighbours: list[str]) -> Candidate | None:
+    for line in filter(_UNREAD_ROW.search, neighbours):
+        return refusal(
+            f"the row `{one_line(line, 60)}` cannot be read with the rest; "
+            "give one number and its probability on each line, as in `4: 10%`"
+        )
+    return None
+
+
+def _column(cells: list[re.Match[str]], gaps: list[int]) -> Candidate:
+    """`gaps` counts the line breaks between each cell and the next."""
+    numbers = [Number(cell["share"]) for cell in cells]
+    split = [number.typed.partition(",") for number in numbers]
+    if all(comma and key == str(row) for row, (key, comma, _) in enumerate(split, 1)):
+        return from_pairs([(int(key), Number(share)) for key, _, share in split])  # CSV: 1,30
+    if all(comma and key != "0" for key, comma, _ in split) and not is_complete(numbers):
+        return refusal(
+            "are its commas decimal points, or between columns? Write each row as in `4: 10%`"
+        )
+    *above, last = numbers
+    is_total = len(above) > 1 and is_complete(above) and is_complete([last])
+    if is_total and max(n.value for n in above) < last.value:
+        numbers, gaps = above, gaps[:-1]
+    if len(set(gaps)) > 1:
+        return refusal("is an empty line in the column a zero? Write each row as in `4: 10%`")
+    return from_numbers(numbers)
+
+
+def _rows(rows: list[re.Match[str]]) -> Candidate:
+    pairs = [
+        (key, Number(row["share"]))
+        for row in rows
+        for key in range(int(row["key"]), int(row["last"] or row["key"]) + 1)
+    ]
+    if not pairs or (
+        sum(key for key, _ in pairs) == 100 and not is_complete([n for _, n in pairs])
+    ):
+        return refusal("which column holds the numbers to play? Write each row as in `4: 10%`")
+    return from_pairs(pairs)
+
+
+def _on_its_side(text: str) -> Iterator[Mention]:
+    """A row of numbers, and under it a row of their probabilities."""
+    for table in _SIDEWAYS.finditer(text):
+        keys = re.findall(r"\d+", table[1])
+        shares = re.split(r"[,;|]?[\s|]+|;", re.sub(r" %", "%", table[2]).strip("| \t."))
+        is_table = len(keys) == len(shares) > 1 and all(
+            re.fullmatch(NUMBER, each) for each in shares
+        )
+        # Two rows of two are upright, unless only a probability can start the second.
+        upright = all(map(_pattern_of, table[0].strip().split("\n")))
+        if is_table and not upright and max(map(len, keys)) < 10:
+            if is_complete(numbers := list(map(Number, shares))) or keys[:2] == ["1", "2"]:
+                yield Mention(
+                    *table.span(), from_pairs(list(zip(map(int, keys), numbers, strict=True)))
+                )

@@ -1,0 +1,140 @@
+"""Finds a Perl `sub` or an Octave `function` in text. Its interpreter checks it in the trial."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from bot.confined.reader.lines import FENCE, indent
+from bot.confined.reader.repairs import TOKENS, masked, plain_characters, repair
+from bot.confined.reader.wraps import JOINED, NARROWEST_WRAP
+from bot.protocol.program import SUFFIXES, Program
+from bot.protocol.reading import Candidate, Problem, Request
+from bot.text import listed
+
+
+@dataclass(frozen=True)
+class _Syntax:
+    definition: re.Pattern[str]
+    comment: str
+    #: A line, with strings and comments blotted out, that is plainly code.
+    code: re.Pattern[str]
+
+
+_SYNTAX = {
+    "perl": _Syntax(
+        re.compile(
+            r"(?:^|(?<=[;{}]))[ \t]*[Ss]ub\s+(\w+)\s*(?:\([^)\n]*\)\s*)?(?:#.*\s*)*\{", re.M
+        ),
+        "#",
+        re.compile(r"\s*([Ss]ub \w+|(my|our|local)\b\s*[$@%(]|[$@%]\w.*=)|.*[;{}][\s\x01]*$"),
+    ),
+    "octave": _Syntax(
+        re.compile(r"^[ \t]*[Ff]unction\s+(?:(?:\[[^\]\n]*\]|\w+)\s*=[\s.]*|(?=\w+\())(\w+)", re.M),
+        "%#",
+        re.compile(
+            r"\s*([Ff]unction\b.*[=(]|end\w*[\s;,\x01]*$|[\w.]+(\(.*\))?\s*[-+*/]?=)|.*;[\s\x01]*$"
+        ),
+    ),
+}
+# At the margin, neither language starts a line with a capitalized word and then another word.
+_PROSE = re.compile(
+    r"(?!(Sub|Function|Use|My|Our|If|Else|Elseif|For|While|Return|Global|Persistent|Switch|Case)\b)"
+    r"[A-Z][a-z']*,? [A-Za-z]+\b|[A-Z][a-z]+ = [a-z]+ \w+ [a-z]+\b"
+)
+_BLOCK_WORD = re.compile(r"(end\w*|else\w*|function|sub|if|for|while|return|my)\b|[{}]")
+
+
+def find_foreign(text: str, request: Request, file_name: str | None) -> Candidate | None:
+    plain = plain_characters(text)
+    language = next(
+        (name for name, syntax in _SYNTAX.items() if syntax.definition.search(plain)), None
+    )
+    if not language or re.search(r"^\s*def \w+\(.*:\s*$", plain, re.MULTILINE):
+        return None
+    text = re.split(r"(?m)^__(?:END|DATA)__\s*$", text)[0]
+    repairs = []
+    if PurePath(file_name or "").suffix.lower() != SUFFIXES[language]:
+        lines = _code_lines(text, language)
+        if not file_name and (joined := _unwrapped(lines, language)) != lines:
+            lines, repairs = joined, [JOINED]
+        text = "\n".join(lines) + "\n"
+    source, more = repair(text, language)
+    source = re.sub(r"(?m)^([ \t]*)(Sub|Function)(?= +[\w\[])", lambda m: m[0].lower(), source)
+    names = _players(source, language)
+    found = Candidate(Program("function", language, source, "".join(names[:1])), repairs + more)
+    if "function" not in request.kinds:
+        found.problems.append(
+            Problem(None, "this game takes Python, not a function of the histories")
+        )
+    elif len(names) != 1:
+        question = f"which should play, {listed(names, 'or')}? Name that one `play`"
+        found.problems.append(
+            Problem(None, question if names else "no function could be found in it")
+        )
+    return found
+
+
+def _code_lines(text: str, language: str) -> list[str]:
+    """From the first line of code or comment to the last line of code."""
+    syntax = _SYNTAX[language]
+    lines = ["" if FENCE.match(line) or _PROSE.match(line) else line for line in text.split("\n")]
+    views = [plain_characters(line) for line in lines]
+    code = [
+        at for at, line in enumerate(views) if syntax.code.match(masked(line, TOKENS[language]))
+    ]
+    if not code:
+        return lines
+    first, last = code[0], code[-1]
+    while first and views[first - 1].lstrip()[:1] in syntax.comment:  # Or blank.
+        first -= 1
+    while not views[first].strip():
+        first += 1
+    # An Octave function need not close with `end`, so its last statement may run on.
+    while language == "octave" and last + 1 < len(views) and views[last + 1].strip():
+        if re.match(r"\s*end", views[last]) or not re.search(r"[\d=(]", views[last + 1]):
+            break
+        last += 1
+    return lines[first : last + 1]
+
+
+def _unwrapped(lines: list[str], language: str) -> list[str]:
+    """Joins wrapped comments, and in Octave, where a line break ends a statement, wrapped code."""
+    width = max(NARROWEST_WRAP, *map(len, lines))
+    joined: list[str] = []
+    for before, line in zip(["", *lines], lines, strict=False):
+        fits = line.strip() and not indent(line) and len(before) + 1 + len(line.split()[0]) > width
+        if fits and joined and _continues(joined[-1], before, line, language):
+            joined[-1] += " " + line
+        else:
+            joined.append(line)
+    return joined
+
+
+def _continues(so_far: str, before: str, line: str, language: str) -> bool:
+    syntax, tokens = _SYNTAX[language], TOKENS[language]
+    if line[0] in syntax.comment:
+        return False
+    if any(token[0] in syntax.comment for token in tokens.findall(so_far)[-1:]):
+        opens_block = re.fullmatch(r"else|(if|for|while|elseif)\b.*[=<>(].*", line)
+        return not (opens_block or syntax.code.match(masked(line, tokens)))
+    unfinished = re.search(r"[-+*/=&|<>,(]$", before) or re.match(r"[-+*/=&|<>~^]", line)
+    nested = indent(before) and not _BLOCK_WORD.match(line)
+    return language == "octave" and bool(unfinished or nested)
+
+
+def _players(source: str, language: str) -> list[str]:
+    """The functions that no other one uses."""
+    code = masked(re.sub(r"(?ms)^\s*%\{\s*$.*?^\s*%\}\s*$", "", source), TOKENS[language])
+    definitions = list(_SYNTAX[language].definition.finditer(code))
+    names = [found[1] for found in definitions]
+    used = set(re.findall(r"\\&(\w+)", code))
+    for found, following in zip(definitions, [*definitions[1:], None], strict=False):
+        body = code[found.end() : following.start() if following else len(code)]
+        if language == "perl":  # What follows its closing brace is the author's own test.
+            body = re.split(r"(?m)^\}|\}\s*\n(?=\S)", body)[0]
+        used |= set(re.findall(r"(?<![\w$%])\w+", body)) - {found[1]}
+    alone = [name for name in names if name not in used] or names
+    if "play" in alone:
+        return ["play"]
+    # In MATLAB, a file's first function is its own.
+    return alone[:1] if language == "octave" else alone

@@ -1,0 +1,112 @@
+"""Separates pasted Python from the prose around it, and undoes what clients do to its lines.
+
+When in doubt a line is kept as code. Prose kept by mistake gives an error that the sender can see;
+code dropped by mistake would give another program in silence.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from bot.confined.reader.lines import (
+    DEFINITION,
+    FENCE,
+    PROSE,
+    SIGNED,
+    State,
+    cuts_code,
+    indent,
+    is_statement,
+    view,
+)
+from bot.confined.reader.repairs import masked, plain_characters
+from bot.confined.reader.wraps import JOINED, Wraps
+from bot.protocol.reading import Problem
+
+_WRAPPED_COMMENT = "this may be the wrapped end of the comment above it"
+_SECOND_PIECE = "is this second {} part of the program? Send the code in one piece"
+
+
+@dataclass
+class Layout:
+    lines: list[str] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)
+    doubts: list[Problem] = field(default_factory=list)
+
+
+def extract(text: str, lists: bool = False) -> Layout:
+    """The code in `text`. With `lists`, a line that opens a list is code too."""
+    lines = ["" if FENCE.match(line) else line for line in text.split("\n")]
+    views = [view(line) for line in lines]
+    code = [at for at, line in enumerate(views) if line and is_statement(line, lists)]
+    if not code:
+        return Layout()
+    margin = min(
+        (indent(line) for line in views if DEFINITION.match(line)), default=indent(views[code[0]])
+    )
+    lines, views = lines[code[0] :], views[code[0] :]
+    if doubled := _is_doubled(views, margin):
+        lines = re.sub(r"\n[^\S\n]*\n", "\n", "\n".join(lines)).split("\n")
+        views = [view(line) for line in lines]
+    layout = _gather(lines, views, margin, lists, wrapped=False)
+    if layout.repairs:  # Knowing that it was wrapped settles some doubtful lines.
+        layout = _gather(lines, views, margin, lists, wrapped=True)
+    if doubled:
+        layout.repairs.insert(0, "removed the blank line that was added after every line")
+    while layout.lines and not view(layout.lines[-1]):
+        layout.lines.pop()
+    layout.lines = [_dedent(line, margin) for line in layout.lines]
+    return layout
+
+
+def _is_doubled(views: list[str], margin: int) -> bool:
+    nested = [at for at, line in enumerate(views) if at and indent(line) > margin]
+    return len(nested) > 1 and not any(views[at - 1] for at in nested)
+
+
+def _dedent(line: str, margin: int) -> str:
+    width = 0
+    while width < margin and line and not view(line[0]):
+        width, line = len(plain_characters(" " * width + line[0]).expandtabs()), line[1:]
+    return line
+
+
+def _gather(lines: list[str], views: list[str], margin: int, lists: bool, wrapped: bool) -> Layout:
+    layout, wraps = Layout(), Wraps(lines, views, margin, wrapped)
+    state = before = State()
+    in_code = False  # Whether the last line that was not blank was code.
+    statement_indent = 0
+    assigned: dict[str, bool] = {}  # Each name at the margin, and whether prose has come since.
+    for at, (line, seen) in enumerate(zip(lines, views, strict=True)):
+        if in_code and wraps.continues(at, state, statement_indent):
+            layout.lines[-1] = f"{layout.lines[-1].rstrip()} {line}"
+            layout.repairs = [JOINED]
+            state = before.after(view(layout.lines[-1]))
+            continue
+        if seen and not state.open:
+            in_code = wraps.is_fragment(at) or _is_code(views, at, margin, lists, in_code)
+            if not in_code:
+                layout.lines += [""] if layout.lines and layout.lines[-1] else []
+                assigned = dict.fromkeys(assigned, True)
+                continue
+            statement_indent = indent(seen)
+            number = len(layout.lines) + 1
+            if state.comment and wraps.may_end_comment(at):
+                layout.doubts.append(Problem(number, _WRAPPED_COMMENT))
+            if statement_indent <= margin and (name := re.match(r"\s*(\w+)\s*=[^=]", seen)):
+                if assigned.setdefault(name[1], False):
+                    layout.doubts.append(Problem(number, _SECOND_PIECE.format(name[1])))
+        before = state if state.open else State()
+        state = before.after(seen)
+        layout.lines.append(line)
+    return layout
+
+
+def _is_code(views: list[str], at: int, margin: int, lists: bool, after_code: bool) -> bool:
+    line = views[at]
+    if cuts_code(views, at, margin):
+        return True
+    if line.lstrip().startswith("@"):  # A decorator, or someone's handle.
+        return any(re.match(r"\s*(def|class) ", later) for later in views[at + 1 : at + 20])
+    if indent(line) > margin and after_code:
+        return not SIGNED.match(line) and not (PROSE.search(masked(line)) and not views[at - 1])
+    return is_statement(line, lists)

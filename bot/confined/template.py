@@ -1,0 +1,130 @@
+"""The template process: it imports what its children will need, then forks one on request.
+
+Each request is a `REQUEST`. One with two pipes attached, and perhaps a `page`, starts a child that
+talks through them, and is answered with the child's id. One without ends a child. No child is
+reaped before that, so its id cannot pass to another process while the bot still holds it.
+"""
+
+import ctypes
+import faulthandler
+import gc
+import json
+import os
+import signal
+import socket
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from bot.confined import interpreters
+from bot.confined.kernel import Confinement, Needs, limit_children, limit_resources
+from bot.protocol.wire import ANSWER, IN, OUT, READY, REQUEST
+from bot.sandbox import page
+
+# The template has one thread, so Python's tidying after a fork has nothing to do, and would only
+# cost each child its own copy of a hundred pages.
+_fork = ctypes.PyDLL(None).fork
+
+
+def main(host: str, *extras: str) -> None:
+    """Serves `host`: a module with a `main`, or a language and the path of its interpreter."""
+    work, needs, own_memory = _prepare(host, extras)
+    try:
+        confinement, missing = Confinement(needs), None
+    except Exception as error:
+        confinement, missing = None, " ".join(str(error).split())
+    own_memory = own_memory or _address_space()
+    with suppress(AttributeError, OSError):
+        # A child that is woken then waits until the bot has written to all the others too.
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    limit_children()
+    gc.freeze()  # The children then leave these pages shared.
+    with socket.socket(fileno=os.dup(0)) as control:
+        control.sendall(json.dumps({"missing": missing}).encode() + b"\n")
+        _serve(control, partial(_become_child, work, confinement, own_memory))
+
+
+def _prepare(host: str, extras: tuple[str, ...]) -> tuple[Callable[[], object], Needs, int]:
+    if interpreter := interpreters.INTERPRETERS.get(host):
+        (path,) = extras
+        command = [path, *interpreter.flags, Path(__file__).with_name(interpreter.host).read_text()]
+        folders = interpreters.interpreter_folders(host, path)
+        needs = Needs(folders, (path, *interpreters.dynamic_loaders()), interpreter.threads)
+        return partial(os.execv, path, command), needs, interpreter.own_memory_mb << 20
+    # Even from inside C code, a child that is stopped or crashes says which line it was on.
+    faulthandler.enable(OUT, all_threads=False)
+    faulthandler.register(signal.SIGXCPU, OUT, all_threads=False)
+    for module in extras:
+        import_module(module)
+    warnings.simplefilter("ignore")
+    return partial(_run_python, import_module(host).main), Needs(interpreters.python_folders()), 0
+
+
+def _serve(control: socket.socket, become_child: Callable[[list[int], int, int], None]) -> None:
+    living: set[int] = set()
+    dying: list[int] = []
+    try:
+        while True:
+            request, pipes, _, _ = socket.recv_fds(control, REQUEST.size, 3)
+            if not request:
+                return
+            pid, memory, cpu_seconds = REQUEST.unpack(request)
+            if pipes:
+                if (pid := _fork()) == 0:
+                    become_child(pipes, memory, cpu_seconds)
+                if pid < 0:
+                    raise OSError("no more processes can be started")
+                for pipe in pipes:
+                    os.close(pipe)
+                living.add(pid)
+                control.sendall(ANSWER.pack(pid))
+                dying = [pid for pid in dying if not os.waitpid(pid, os.WNOHANG)[0]]
+            else:
+                os.kill(pid, signal.SIGKILL)
+                living.remove(pid)
+                dying.append(pid)
+    finally:
+        for pid in living:
+            os.kill(pid, signal.SIGKILL)
+        for pid in (*living, *dying):
+            os.waitpid(pid, 0)
+
+
+def _become_child(
+    work: Callable[[], object],
+    confinement: Confinement | None,
+    own_memory: int,
+    pipes: list[int],
+    memory: int,
+    cpu_seconds: int,
+) -> NoReturn:
+    try:
+        os.dup2(1, 2)  # The template's output is /dev/null.
+        os.dup2(pipes[0], IN)
+        os.dup2(pipes[1], OUT)
+        limit_resources(own_memory + memory, cpu_seconds)
+        if confinement:
+            confinement.apply()
+        for shared in pipes[2:]:
+            os.dup2(shared, page.DESCRIPTOR)
+        os.closerange(len(pipes) + 1, max(pipes) + 1)  # All above 0, 1, 2 and any page.
+        work()
+    except BaseException as error:
+        os.write(OUT, f"{type(error).__name__}: {error}".encode(errors="replace"))
+    finally:
+        os._exit(0)
+
+
+def _run_python(host_main: Callable[[], None]) -> None:
+    os.write(OUT, READY)
+    host_main()
+
+
+def _address_space() -> int:
+    with suppress(OSError), open("/proc/self/statm") as sizes:
+        return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+    return 1 << 40

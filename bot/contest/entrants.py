@@ -1,0 +1,175 @@
+"""Who has which entry: filing versions, and naming, renaming, removing and promoting entries."""
+
+import re
+import time
+import unicodedata
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import count
+
+from bot.contest.folder import Contest, log
+from bot.errors import UsageError
+from bot.intake.judge import Verdict
+from bot.store import entries
+from bot.store.entries import Entry
+from bot.text import NAME_LENGTH, one_line
+
+
+@dataclass(frozen=True)
+class Submission:
+    """An accepted entry, on its way to being filed."""
+
+    verdict: Verdict
+    email: str | None
+    #: From a `Name:` line, or from the organizer.
+    name: str | None
+    display_name: str = ""
+
+
+class NoRoom(Exception):
+    """The address has all the entries that it may, and did not say which to replace."""
+
+    def __init__(self, own: list[Entry]) -> None:
+        self.names = [entry.name for entry in own]
+
+
+def public_name(text: str | None) -> str | None:
+    """A name that others may see, which an address never is."""
+    name = one_line(text or "", NAME_LENGTH)
+    visible = _folded(name)
+    return name if visible and not re.search(r"\S ?@ ?\S+\.", _folded(text or "")) else None
+
+
+def target_of(contest: Contest, submission: Submission) -> Entry | None:
+    """The entry that this would be a new version of, or None for a new entry."""
+    own = entries.of_address(contest.store, submission.email) if submission.email else []
+    playing = [entry for entry in own if entry.version]
+    name = public_name(submission.name)
+    if named := _named(playing + own, name or submission.display_name):
+        if named.version or len(playing) < contest.settings.entries_per_person:
+            return named
+    if contest.settings.entries_per_person == 1 and len(playing) <= 1:
+        return next(iter(playing + own), None)
+    if not name and len(playing) == 1:
+        return playing[0]
+    if len(playing) >= contest.settings.entries_per_person:
+        raise NoRoom(playing)
+    return None
+
+
+def file(
+    contest: Contest,
+    submission: Submission,
+    target: Entry | None,
+    arrived: float,
+    message: bytes | None,
+) -> tuple[Entry, int]:
+    """Files a version, inside a transaction. Gives the entry, and the version's number."""
+    store, verdict = contest.store, submission.verdict
+    assert verdict.program
+    entry = target.id if target else entries.create(store, contest.settings.game_spec.name)
+    number = entries.add_version(store, entry, verdict.program, verdict.blind, arrived, message)
+    asked = public_name(submission.name)
+    if target and target.version and asked in (None, target.asked_name):
+        name, asked = target.name, target.asked_name  # The organizer's renaming stands.
+    else:
+        asked = asked or public_name(submission.display_name) or f"Entry {entry}"
+        name = _unique(contest, asked, entry)
+    entries.describe(
+        store, entry, name, asked, submission.email or (target.email if target else None)
+    )
+    return entries.get(store, entry), number
+
+
+def add(
+    contest: Contest, verdict: Verdict, name: str, email: str | None, message: bytes | None
+) -> tuple[Entry, int]:
+    """The organizer files an entry; as a new version, if the address or the name has one."""
+    submission = Submission(verdict, email, _checked_name(name))
+    with contest.store.transaction():
+        try:
+            target = target_of(contest, submission)
+        except NoRoom as full:
+            raise UsageError(
+                f"{email} already has {', '.join(full.names)}; give one of those names."
+            ) from None
+        namesake = _named(entries.playing(contest.store), name)
+        if not target and namesake and not (email and namesake.email):
+            target = namesake
+        arrived = max(int(time.time()), (target and target.arrived) or 0)
+        entry, number = file(contest, submission, target, arrived, message)
+    log.info("The organizer filed %s, version %d.", entry.name, number)
+    return entry, number
+
+
+def find(contest: Contest, name: str) -> Entry:
+    playing = entries.playing(contest.store)
+    if entry := next((each for each in playing if _folded(each.name) == _folded(name)), None):
+        return entry
+    alike = get_close_matches(name, [each.name for each in playing], 1)
+    hint = f"Did you mean {alike[0]}?" if alike else "`bot status` lists them."
+    raise UsageError(f"There is no entry named {one_line(name)}. {hint}")
+
+
+def remove(contest: Contest, name: str) -> Entry:
+    with contest.store.transaction():
+        entry = find(contest, name)
+        entries.withdraw(contest.store, entry.id)
+    log.info("The organizer removed %s.", entry.name)
+    return entry
+
+
+def rename(contest: Contest, name: str, new: str) -> Entry:
+    with contest.store.transaction():
+        entry, new = find(contest, name), _checked_name(new)
+        if _unique(contest, new, entry.id) != new:
+            raise UsageError(f"Another entry is already named {new}.")
+        entries.describe(contest.store, entry.id, new, entry.asked_name, entry.email)
+    log.info("The organizer renamed %s to %s.", entry.name, new)
+    return entries.get(contest.store, entry.id)
+
+
+def promote(contest: Contest, name: str) -> str:
+    """Freezes the version that plays now among the champions, and gives its name there."""
+    if not contest.settings.game.seating.cast:
+        raise UsageError("Only a game that is played against a cast has champions.")
+    with contest.store.transaction():
+        entry = find(contest, name)
+        assert entry.version
+        champions = {
+            (owner, number): title for title, owner, number in entries.champions(contest.store)
+        }
+        titles = (f"{entry.name} (champion{f' {n}' if n > 1 else ''})" for n in count(1))
+        title = champions.get((entry.id, entry.version)) or next(
+            t for t in titles if t not in champions.values()
+        )
+        entries.promote(contest.store, entry.id, entry.version, title)
+    log.info("The organizer promoted %s, version %d.", entry.name, entry.version)
+    return title
+
+
+def _checked_name(name: str) -> str:
+    if checked := public_name(name):
+        return checked
+    raise UsageError("A name is shown to everyone, so it cannot be empty or hold an email address.")
+
+
+def _named(candidates: list[Entry], name: str) -> Entry | None:
+    by_name = [entry for entry in candidates if _folded(entry.name) == _folded(name)]
+    by_asked = [entry for entry in candidates if _folded(entry.asked_name) == _folded(name)]
+    return next(iter(by_name + by_asked), None)
+
+
+def _unique(contest: Contest, name: str, entry: int) -> str:
+    taken = set(map(_folded, entries.names_in_use(contest.store, but=entry)))
+    names = (name if n == 1 else f"{name} {n}" for n in count(1))
+    return next(each for each in names if _folded(each) not in taken)
+
+
+def _folded(name: str) -> str:
+    """Names that look the same count as the same."""
+    if not name.isascii():
+        name = "".join(
+            c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf"
+        )
+    return " ".join(name.casefold().split())

@@ -1,0 +1,105 @@
+"""A contest: its settings and its folder, and whether it is open."""
+
+import logging
+import math
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.config import FILE_NAME, Mail, Settings, load_settings
+from bot.errors import UsageError
+from bot.protocol.program import Guard
+from bot.store.ledger import Store
+from bot.store.setup import log_handler
+from bot.text import without_plus
+
+log = logging.getLogger("bot")
+log.setLevel(logging.INFO)
+
+
+@dataclass(frozen=True)
+class Contest:
+    folder: Path
+    settings: Settings
+    store: Store
+    #: Nobody is at the keyboard to read a warning.
+    unattended: bool = False
+
+    @property
+    def mail(self) -> Mail:
+        return mail_settings(self.settings)
+
+    @property
+    def guard(self) -> Guard:
+        return guard_for(self.settings, self.unattended)
+
+    @property
+    def organizer_reads_mailbox(self) -> bool:
+        if not (mail := self.settings.mail):
+            return False
+        own = (mail.address, without_plus(mail.address), mail.imap.user.lower())
+        return self.settings.organizer in own if mail.shared is None else mail.shared
+
+    @property
+    def closes(self) -> float | None:
+        """The first instant that is too late: the deadline, or `bot close` if that came first."""
+        deadline, by_hand = self.settings.deadline, self.store.fact("closed")
+        moments = [deadline.timestamp() if deadline else None, float(by_hand) if by_hand else None]
+        return min(filter(None, moments), default=None)
+
+    def is_closed(self, moment: float | None = None) -> bool:
+        closes = self.closes
+        return closes is not None and (time.time() if moment is None else moment) >= closes
+
+
+@contextmanager
+def open_contest(folder: Path, unattended: bool = False, past: bool = False) -> Iterator[Contest]:
+    """With `past`, only stored runs are wanted, and those carry their own game."""
+    settings = load_settings(folder)
+    with closing(Store(folder)) as store, closing(log_handler(folder)) as handler:
+        if not past and store.game not in (None, settings.game_spec.name):
+            raise UsageError(
+                f"{FILE_NAME} says the game is {settings.game_spec.name}, but the entries here "
+                f"were written for {store.game}. Change it back, and start another contest in a "
+                "new folder."
+            )
+        log.addHandler(handler)
+        try:
+            yield Contest(folder, settings, store, unattended)
+        finally:
+            log.removeHandler(handler)
+
+
+def mail_settings(settings: Settings) -> Mail:
+    if not settings.mail:
+        raise UsageError(
+            f"This needs the `mail:` block of {FILE_NAME}, which is missing or commented out."
+        )
+    return settings.mail
+
+
+def guard_for(settings: Settings, unattended: bool = False) -> Guard:
+    """At the keyboard the organizer is warned of a missing kernel layer; `serve` must refuse."""
+    limits = settings.limits
+    required = unattended and not settings.allow_unconfined
+    return Guard(limits.move_seconds, limits.average_move_seconds, limits.memory_mb, required)
+
+
+def close(contest: Contest) -> None:
+    if not contest.is_closed():
+        # Servers stamp mail in whole seconds. Closing on one leaves no doubt on either side of it.
+        moment = math.floor(time.time()) + 1
+        contest.store.set_fact("closed", moment)
+        time.sleep(max(0, moment + 0.01 - time.time()))
+        log.info("The organizer closed the contest.")
+
+
+def reopen(contest: Contest) -> None:
+    if (deadline := contest.settings.deadline) and deadline.timestamp() <= time.time():
+        raise UsageError(
+            f"The deadline has passed. To reopen, move or remove `deadline` in {FILE_NAME}."
+        )
+    contest.store.set_fact("closed", None)
+    log.info("The organizer opened the contest.")

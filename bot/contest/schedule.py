@@ -1,0 +1,52 @@
+"""Which run is due."""
+
+from datetime import datetime
+
+from cronsim import CronSim
+
+from bot.contest.folder import Contest
+from bot.store import entries, runs
+
+
+def due(contest: Contest, now: float, mail_read_at: float | None) -> str | None:
+    """`final`, `interim` or None. `mail_read_at` is when a poll began whose mail is all handled."""
+    if final_is_owed(contest, now):
+        return "final" if mail_read_at and contest.is_closed(mail_read_at) else None
+    upcoming = None if contest.is_closed(now) else next_interim(contest, now)
+    return "interim" if upcoming and upcoming <= now else None
+
+
+def unfinished(contest: Contest) -> runs.Run | None:
+    """A scheduled run that is being played, or that a kill cut short."""
+    return next(
+        (run for run in runs.every(contest.store) if run.kind != "manual" and not run.finished),
+        None,
+    )
+
+
+def final_is_owed(contest: Contest, now: float) -> bool:
+    """A contest that reopens owes another final run when it closes again."""
+    finals = (run for run in runs.every(contest.store) if run.kind == "final")
+    return contest.is_closed(now) and not any(contest.is_closed(run.started) for run in finals)
+
+
+def next_interim(contest: Contest, now: float) -> float | None:
+    """The first scheduled time since the last run, so that missed ones collapse into one."""
+    if not contest.settings.schedule:
+        return None
+    scheduled = [run.started for run in runs.every(contest.store) if run.kind != "manual"]
+    since = max(scheduled, default=None) or entries.first_arrival(contest.store) or now
+    times = CronSim(contest.settings.schedule, datetime.fromtimestamp(since, contest.settings.zone))
+    upcoming = next(times, None)
+    return upcoming.timestamp() if upcoming else None
+
+
+def next_run(contest: Contest, now: float) -> tuple[str, float] | None:
+    """The next run's kind and time. A time that has passed means the next tick."""
+    closes = contest.closes
+    if closes and contest.is_closed(now):
+        return ("final", closes) if final_is_owed(contest, now) else None
+    interim = next_interim(contest, now)
+    if interim and (not closes or interim < closes):
+        return "interim", interim
+    return ("final", closes) if closes else None

@@ -1,0 +1,52 @@
+"""Lineups: the sets of players who meet. A lineup is a row of indexes into the players."""
+
+from collections.abc import Sequence
+from itertools import chain, combinations
+from math import comb
+
+import numpy as np
+
+from bot.arrays import Integers
+from bot.engine.players import Player
+from bot.games import Seating
+from bot.text import counted
+
+BLOCK = 20
+
+
+def all_lineups(seating: Seating, players: Sequence[Player]) -> Integers:
+    ranked = np.array([player.ranked for player in players], bool)
+    if seating.size is None:
+        found = np.arange(len(players))[None]
+    elif seating.cast:
+        pairs = [(a, b) for a in np.flatnonzero(ranked) for b in np.flatnonzero(~ranked)]
+        found = np.sort(np.array(pairs, np.int64).reshape(-1, 2))
+    else:
+        groups = chain.from_iterable(combinations(range(len(players)), seating.size))
+        found = np.fromiter(groups, np.int64).reshape(-1, seating.size)
+        # Neighbouring lineups then share their players, so a batch starts few processes.
+        found = found[np.lexsort((found // BLOCK).T[::-1])]
+    return np.asarray(found[ranked[found].any(axis=1)], np.int64)
+
+
+def seats_per_repetition(seating: Seating, players: Sequence[Player]) -> int:
+    entries = sum(player.ranked for player in players)
+    if seating.size is None:
+        return len(players)
+    if seating.cast:
+        return 2 * entries * (len(players) - entries)
+    return seating.size * comb(len(players), seating.size)
+
+
+def too_few(seating: Seating, players: Sequence[Player]) -> str | None:
+    """Why these players cannot make a tournament, or None if they can."""
+    entries = sum(player.ranked for player in players)
+    needed = max(1, (seating.size or 2) - (len(players) - entries))
+    if entries >= needed:
+        return None
+    return f"it needs {counted(needed, 'entry', 'entries')} that can play, and has {entries}"
+
+
+def in_name_order(found: Integers) -> Integers:
+    """The order in which `bot replay` numbers lineups. Players are indexed in order of name."""
+    return np.asarray(np.lexsort(found.T[::-1]), np.int64)

@@ -1,0 +1,195 @@
+"""Changes to someone's entry or letters: made at once with proof, and otherwise held."""
+
+from dataclasses import dataclass, replace
+
+from bot.contest import entrants
+from bot.contest.entrants import NoRoom, Submission
+from bot.contest.folder import Contest, log
+from bot.errors import UsageError
+from bot.mail.envelope import read_envelope
+from bot.post import outbox
+from bot.post.case import Case, Decision
+from bot.protocol.reading import Reading
+from bot.report import replies
+from bot.store import entries, holds, messages, notices, runs
+from bot.store.holds import Hold, Reason
+from bot.store.letters import Posted
+from bot.store.messages import Outcome
+from bot.store.runs import adapter
+
+COMMANDS = ("withdraw", "stop", "start")
+
+
+@dataclass(frozen=True)
+class Change:
+    """All that is needed to make a change later, exactly as it would have been made at once."""
+
+    action: str  # enter, or one of COMMANDS
+    message: str
+    arrived: float
+    name: str | None = None
+    submission: Submission | None = None
+
+
+def enter(case: Case) -> Decision:
+    change = _entry_change(case)
+    assert change.submission
+    if case.closed:
+        return _hold_late(case)
+    try:
+        replaces = entrants.target_of(case.contest, change.submission)
+    except NoRoom:
+        replaces = None  # Making the change then says so, and changes nothing.
+    return _ask_to_confirm(case, change) if replaces and not case.proven else _make(case, change)
+
+
+def request(case: Case, action: str) -> Decision:
+    change = Change(action, case.message.hash, case.message.arrived, case.reading.name)
+    nothing_at_stake = action == "withdraw" and not (
+        _to_withdraw(case, change) or _held_entries(case, change)
+    )
+    return _make(case, change) if case.proven or nothing_at_stake else _ask_to_confirm(case, change)
+
+
+def confirm(case: Case, letter: Posted) -> Decision:
+    hold = holds.get(case.contest.store, int(letter.about))
+    if not hold.open:
+        case.answer("nothing held")
+        return Outcome.COMMAND, "yes, to a confirmation that was already used"
+    holds.close(case.contest.store, hold.id)
+    return _make(case, _change_in(hold))
+
+
+def disown(case: Case, letter: Posted) -> Decision:
+    """Undoes what a receipt reported, or drops what a confirmation asked about."""
+    store, entry = case.contest.store, None
+    if letter.kind == "confirm":
+        holds.close(store, int(letter.about))
+    else:
+        entry_id, number = map(int, letter.about.split("/"))
+        entries.disown(store, entry_id, number)
+        entry = entries.get(store, entry_id)
+        notices.add(
+            store,
+            f"{case.sender} did not send version {number} of {entry.name}, so it is out of play.",
+        )
+    case.answer("disowned", entry=entry)
+    return Outcome.COMMAND, "not me"
+
+
+def hold_entry(case: Case, reason: Reason) -> None:
+    _hold(case, _entry_change(case), reason)
+    text = f"An entry from {case.sender} is held: {reason}. `bot admit {case.sender}` lets it in."
+    notices.add(case.contest.store, text)
+
+
+def admit(contest: Contest, email: str) -> list[str]:
+    """The organizer lets in an address's held entries, oldest first, so that the newest plays."""
+    store, done = contest.store, []
+    with store.transaction():
+        if not (held := [hold for hold in holds.waiting(store, email) if hold.action == "enter"]):
+            raise UsageError(f"No entry from {email} is held. `bot status` lists those that are.")
+        for hold in held:
+            change = _change_in(hold)
+            message = messages.get(store, change.message)
+            assert message
+            envelope = read_envelope(messages.path_of(store, message.hash).read_bytes())
+            message = replace(message, reply=bool(contest.settings.mail))
+            holds.close(store, hold.id)
+            outcome, detail = _make(
+                Case(contest, message, envelope, Reading(), email, "", True, [], []), change
+            )
+            done.append(f"{outcome.capitalize()}: {detail}.")
+    log.info("The organizer admitted %s.", email)
+    return done
+
+
+def _entry_change(case: Case) -> Change:
+    assert case.verdict
+    submission = Submission(case.verdict, case.sender, case.reading.name, case.display_name)
+    return Change("enter", case.message.hash, case.message.arrived, submission=submission)
+
+
+def _hold(case: Case, change: Change, reason: Reason) -> int:
+    recorded = adapter(Change).dump_json(change).decode()
+    return holds.add(
+        case.contest.store, case.sender, reason, change.action, change.arrived, recorded
+    )
+
+
+def _change_in(hold: Hold) -> Change:
+    return adapter(Change).validate_json(hold.change)
+
+
+def _hold_late(case: Case) -> Decision:
+    store = case.contest.store
+    if not any(hold.reason == Reason.LATE for hold in holds.waiting(store, case.sender)):
+        earlier = entries.playing_for(store, case.sender)
+        case.answer("late", closed=case.closed, earlier=earlier)
+    hold_entry(case, Reason.LATE)
+    return Outcome.HELD, "late"
+
+
+def _ask_to_confirm(case: Case, change: Change) -> Decision:
+    hold, token = _hold(case, change, Reason.UNCONFIRMED), outbox.new_token()
+    if change.submission:
+        text = case.about_entry(
+            "confirm", change.submission.verdict, action=change.action, token=token
+        )
+    else:
+        text = replies.write("confirm", case.contest.settings, action=change.action, token=token)
+    case.reply("confirm", text, key=f"confirm:{hold}", about=str(hold), token=token)
+    return Outcome.HELD, f"{change.action}, until the sender confirms"
+
+
+def _make(case: Case, change: Change) -> Decision:
+    if change.submission:
+        return _file(case, change, change.submission)
+    if change.action == "withdraw":
+        withdrawn = _to_withdraw(case, change)
+        for entry in withdrawn:
+            entries.withdraw(case.contest.store, entry.id, change.arrived)
+        for hold in (held := _held_entries(case, change)):
+            holds.close(case.contest.store, hold.id)
+        case.answer(
+            "withdrawn",
+            names=[entry.name for entry in withdrawn] or ["the one that was held"] * bool(held),
+        )
+    else:
+        outbox.stop_letters(case.contest, case.sender, change.action == "stop")
+        case.answer("stopped" if change.action == "stop" else "started")
+    return Outcome.COMMAND, change.action
+
+
+def _held_entries(case: Case, change: Change) -> list[Hold]:
+    held = [] if change.name else holds.waiting(case.contest.store, case.sender)
+    return [hold for hold in held if hold.action == "enter" and hold.arrived <= change.arrived]
+
+
+def _to_withdraw(case: Case, change: Change) -> list[entries.Entry]:
+    """The address's entries; or of several, the one that a `Name:` line picks."""
+    own = entries.playing_for(case.contest.store, case.sender)
+    if change.name and len(own) > 1:
+        name = change.name.casefold()
+        own = [each for each in own if name in (each.name.casefold(), each.asked_name.casefold())]
+    return [entry for entry in own if (entry.arrived or 0) <= change.arrived]
+
+
+def _file(case: Case, change: Change, submission: Submission) -> Decision:
+    contest, store = case.contest, case.contest.store
+    try:
+        target = entrants.target_of(contest, submission)
+    except NoRoom as full:
+        case.answer("which", names=full.names)
+        return Outcome.REJECTED, "the address has all the entries that it may"
+    raw = messages.path_of(store, change.message).read_bytes()
+    entry, number = entrants.file(contest, submission, target, change.arrived, raw)
+    receipt = case.about_entry("receipt", submission.verdict, entry=entry, number=number)
+    case.reply("receipt", receipt, key=f"receipt:{change.message}", about=f"{entry.id}/{number}")
+    if any(run.kind == "final" and contest.is_closed(run.started) for run in runs.every(store)):
+        notices.add(
+            store,
+            f"{entry.name} was filed after the final run. To count it, use `bot run`, then "
+            "`bot send latest`.",
+        )
+    return Outcome.FILED, f"{entry.name}, version {number}"

@@ -1,0 +1,33 @@
+"""The invitation, and reminders to the invited who have not entered."""
+
+import time
+
+from bot.contest.folder import Contest
+from bot.errors import UsageError
+from bot.mail.compose import Letter
+from bot.post import outbox
+from bot.report import replies
+from bot.store import entries
+
+
+def invitation(contest: Contest) -> str:
+    return replies.about_contest("invitation", contest.settings)
+
+
+def invite(contest: Contest) -> list[str]:
+    """Queues the invitation for those invited who have not entered: at most once a day each."""
+    if contest.is_closed():
+        raise UsageError("The contest is closed, so nobody was invited.")
+    letter = Letter(contest.settings.subject or contest.settings.name, invitation(contest))
+    day = int(time.time() // outbox.DAY)
+    with contest.store.transaction():
+        return [
+            email
+            for email in not_entered(contest)
+            if outbox.post(contest, "invitation", f"invitation:{day}:{email}", email, letter)
+        ]
+
+
+def not_entered(contest: Contest) -> list[str]:
+    entered = {entry.email for entry in entries.playing(contest.store)}
+    return [email for email in dict.fromkeys(contest.settings.invited) if email not in entered]

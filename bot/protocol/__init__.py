@@ -1,0 +1,1 @@
+"""What crosses the trust boundary, and the checks on it. Both sides import this."""

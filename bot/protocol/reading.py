@@ -1,0 +1,52 @@
+"""What the reader is asked, and what it finds: plain data that crosses out of the sandbox."""
+
+from dataclasses import dataclass, field
+
+from bot.protocol.program import Program
+
+LONGEST_SOURCE = 100_000
+
+
+@dataclass(frozen=True)
+class Request:
+    kinds: list[str]
+    languages: list[str]
+    seats: int | None
+    #: Set for a source file; otherwise the bytes are a whole message.
+    file_name: str | None = None
+    #: The organizer sent it, so a message inside it counts as its own sender's.
+    may_forward: bool = False
+    letter_opening: str = ""
+
+
+@dataclass(frozen=True)
+class Problem:
+    line: int | None
+    message: str
+
+
+@dataclass
+class Candidate:
+    """Something that was meant as an entry. With problems, `program` is only what was read."""
+
+    program: Program | None = None
+    repairs: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    #: Likely slips that do not stop it from playing.
+    warnings: list[Problem] = field(default_factory=list)
+
+
+@dataclass
+class Reading:
+    candidate: Candidate | None = None
+    commands: list[str] = field(default_factory=list)
+    name: str | None = None
+    #: Letter tokens anywhere in the text, quoted or not.
+    tokens: list[str] = field(default_factory=list)
+    #: The name and address of a forwarded message's sender.
+    forwarded_from: tuple[str, str] | None = None
+    excerpt: str = ""
+
+
+def refusal(message: str, line: int | None = None, program: Program | None = None) -> Candidate:
+    return Candidate(program, problems=[Problem(line, message)])

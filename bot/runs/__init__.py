@@ -1,0 +1,1 @@
+"""A run's life: `plan`, `play` and `publish`; later `verify`, `replay` and `export`."""

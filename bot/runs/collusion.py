@@ -1,0 +1,101 @@
+"""Looks for rings after a tournament, and words the evidence. It excludes nobody."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.analysis import rings
+from bot.analysis.rings import Gift
+from bot.arrays import Floats, Integers
+from bot.engine.batch import Terms
+from bot.engine.lineups import in_name_order
+from bot.engine.replay import impostor_leads
+from bot.engine.tally import Tally
+from bot.engine.tournament import Outcome
+from bot.games import Game, load_game
+from bot.text import percent
+
+PROBED_LINEUPS = 5
+FOOLED = 0.35  # An impostor who gains less than this share of the leader's lead was seen through.
+# A follower that copies whoever sits first gives in to up to half of them, by the seating alone.
+MOST_FOOLED = 0.55
+
+
+@dataclass(frozen=True)
+class Ring:
+    entries: list[str]  # The leader first.
+    evidence: str
+
+
+def find_rings(terms: Terms, outcome: Outcome) -> list[Ring]:
+    game, tally, players = load_game(terms.game), outcome.tally, outcome.players
+    if not tally or terms.blind or game.seating.cast or not (game.seating.size and game.moves):
+        return []
+    gifts = [
+        gift
+        for gift in rings.gifts(game, tally, len(players), terms.rounds)
+        if players[gift.leader].ranked and players[gift.follower].ranked
+    ]
+    if not gifts:
+        return []
+    probed = [
+        _spread(tally.includes(gift.leader) & tally.includes(gift.follower)) for gift in gifts
+    ]
+    counts = list(map(len, probed))
+    pairs = np.repeat([(gift.leader, gift.follower) for gift in gifts], counts, axis=0)
+    leads = impostor_leads(terms, players, tally.lineups[np.concatenate(probed)], *pairs.T)
+    evidence: dict[int, dict[int, str]] = defaultdict(dict)
+    for gift, rows, own in zip(
+        gifts, probed, np.hsplit(leads, np.cumsum(counts)[:-1]), strict=True
+    ):
+        if (impostor := _seen_through(own, gift)) is not None:
+            evidence[gift.leader][gift.follower] = _evidence(
+                game, terms, outcome, tally, gift, impostor, rows[0]
+            )
+    return [
+        Ring([players[n].name for n in (leader, *followers)], " ".join(followers.values()))
+        for leader, followers in evidence.items()
+    ]
+
+
+def _spread(shared: NDArray[np.bool]) -> Integers:
+    """A few of the lineups, evenly spaced."""
+    rows = np.flatnonzero(shared)
+    return rows[:: math.ceil(len(rows) / PROBED_LINEUPS)]
+
+
+def _seen_through(leads: Floats, gift: Gift) -> float | None:
+    """The typical impostor's lead, if the follower often tells them from its leader."""
+    real, impostors = leads[0].mean(), leads[1:].ravel()
+    if real < gift.size / 2 or (impostors >= FOOLED * real).mean() > MOST_FOOLED:
+        return None
+    return float(median(impostors))
+
+
+def _evidence(
+    game: Game, terms: Terms, outcome: Outcome, tally: Tally, gift: Gift, impostor: float, row: int
+) -> str:
+    leader, follower = outcome.players[gift.leader], outcome.players[gift.follower]
+    match = int(np.flatnonzero(in_name_order(tally.lineups) == row)[0]) * tally.repetitions + 1
+    others = ""
+    if gift.to_others is not None:
+        others = f", {gift.to_others:.1f} behind the typical other entry,"
+    evidence = (
+        f"{follower.name} ends {gift.size:.1f} {game.scorings[0]} a round behind {leader.name}"
+        f"{others} and {impostor:.1f} behind an impostor who plays the moves of {leader.name} but "
+        f"skips the first few. Watch them in match {match} of `{terms.tournament}` with "
+        "`bot replay`."
+    )
+    alike = rings.likeness(leader.program.source, follower.program.source)
+    if alike >= rings.NEAR_IDENTICAL:
+        evidence += f" Their sources are near-identical: {percent(alike)} the same."
+    return evidence
+
+
+def find_lookalikes(game: Game, sources: Mapping[str, str]) -> list[list[str]]:
+    return rings.lookalikes(sources, [*game.examples.values(), *game.house.values()])

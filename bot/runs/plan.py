@@ -1,0 +1,104 @@
+"""A run's plan, and the players and terms that follow from it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.config import FILE_NAME, Tournament
+from bot.contest.folder import Contest
+from bot.engine.batch import Terms
+from bot.engine.players import Player, house_program
+from bot.errors import UsageError
+from bot.games import load_game
+from bot.store import entries
+from bot.store.entries import Version
+from bot.store.runs import Entrant, Plan
+from bot.text import listed
+
+
+def make_plan(contest: Contest, seed: str | None = None, only: Sequence[str] = ()) -> Plan:
+    """A snapshot of the contest, which mail that comes in meanwhile does not touch."""
+    settings = contest.settings
+    known = {tournament.name.lower() for tournament in settings.tournaments}
+    if unknown := [name for name in only if name.lower() not in known]:
+        names = listed([tournament.name for tournament in settings.tournaments])
+        raise UsageError(f"There is no tournament `{unknown[0]}`; {FILE_NAME} has {names}.")
+    wanted = {name.lower() for name in only} or known
+    playing = entries.playing(contest.store)
+    plan = Plan(
+        contest=settings.name,
+        seed=seed or secrets.token_hex(16),
+        closed=contest.is_closed(),
+        game=settings.game_spec,
+        guard=contest.guard,
+        tournaments=[each for each in settings.tournaments if each.name.lower() in wanted],
+        house=settings.house,
+        teams=settings.teams,
+        entrants=[
+            Entrant(
+                entry.name,
+                entry.id,
+                entry.version or 0,
+                bool(entry.email) and entry.email == settings.organizer,
+            )
+            for entry in playing
+        ],
+        champions=[Entrant(*champion) for champion in entries.champions(contest.store)],
+    )
+    for name, version in versions_in(contest, plan.entrants + plan.champions).items():
+        if (language := version.program.language) not in settings.languages:
+            raise UsageError(
+                f"{name} is written in {language.title()}, which `languages` in {FILE_NAME} no "
+                "longer names. Put it back, or take the entry out with `bot remove`."
+            )
+    return plan
+
+
+def versions_in(contest: Contest, entrants: Sequence[Entrant]) -> dict[str, Version]:
+    return {
+        each.name: entries.read_version(contest.store, each.entry, each.version)
+        for each in entrants
+    }
+
+
+def players_in(contest: Contest, plan: Plan, tournament: Tournament) -> list[Player]:
+    """Everyone who is called to the tournament, whether or not they can play it blind."""
+    game = load_game(plan.game)
+    players = [
+        Player(name, v.program, blind=v.blind)
+        for name, v in versions_in(contest, plan.entrants).items()
+    ]
+    house = {name: house_program(game, name) for name in plan.house}
+    others = [
+        Player(name, it, ranked=False, blind=it.kind != "function") for name, it in house.items()
+    ]
+    if tournament.cast == "champions":
+        champions = versions_in(contest, plan.champions).items()
+        others += [
+            Player(name, version.program, ranked=False, blind=version.blind)
+            for name, version in champions
+        ]
+    taken = {player.name for player in players}
+    for other in others:
+        while other.name in taken:
+            other = replace(other, name=f"{other.name} (house)")
+        players.append(other)
+    return players
+
+
+def able_to_play(tournament: Tournament, players: Sequence[Player]) -> list[Player]:
+    return [player for player in players if player.blind or not tournament.blind]
+
+
+def terms_of(contest: Contest, plan: Plan, tournament: Tournament) -> Terms:
+    # Whether the kernel layer is required is a matter for today, not for the day of the plan.
+    guard = replace(plan.guard, require_kernel=contest.guard.require_kernel)
+    return Terms(
+        plan.game,
+        guard,
+        plan.seed,
+        tournament.name,
+        tournament.rounds,
+        tournament.blind,
+        plan.closed,
+    )

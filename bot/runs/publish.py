@@ -1,0 +1,115 @@
+"""Sends a run's results, and plays the runs that the schedule calls for."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bot.contest import schedule
+from bot.contest.folder import Contest
+from bot.games import load_game
+from bot.mail.compose import Letter
+from bot.post import outbox
+from bot.report.results_letter import Occasion, results_letter
+from bot.runs.plan import make_plan
+from bot.runs.play import PlayedRun, play, workers_for
+from bot.store import entries, messages, notices, runs
+from bot.store.runs import Plan, Run
+
+
+def play_due(contest: Contest, mail_read_at: float | None) -> None:
+    """Finishes a run that a kill cut short, then plays the one that is due."""
+    store = contest.store
+    with store.turn("run") as mine:
+        while mine and (run := _next_run(contest, mail_read_at)):
+            with workers_for(contest.settings.scheduler) as workers:
+                played = play(contest, run, workers)
+            worth_sending = run.kind == "final" or not all(
+                each.skipped for each in played.results.tournaments
+            )
+            letters = (
+                list(results_letters(contest, run))
+                if contest.settings.send_results and worth_sending
+                else None
+            )
+            with store.transaction():
+                runs.mark_finished(store, run)
+                _tell_organizer(contest, run, played, waits=worth_sending and letters is None)
+                if letters is not None:
+                    post_results(contest, run, letters)
+
+
+def _next_run(contest: Contest, mail_read_at: float | None) -> Run | None:
+    with contest.store.transaction():
+        now = time.time()
+        if run := schedule.unfinished(contest):
+            return run
+        kind = schedule.due(contest, now, mail_read_at)
+        return runs.record(contest.store, kind, now, make_plan(contest)) if kind else None
+
+
+def _tell_organizer(contest: Contest, run: Run, played: PlayedRun, waits: bool) -> None:
+    store = contest.store
+    if waits:
+        notices.add(
+            store,
+            f"The {run.kind} run {run.name} is played. `bot send {run.name}` mails its results.",
+        )
+    for finding, evidence in played.findings().items():
+        if not store.fact(f"told:{finding}"):  # Once, not after every run.
+            store.set_fact(f"told:{finding}", run.name)
+            notices.add(store, f"{finding} {evidence}")
+
+
+def results_letters(
+    contest: Contest, run: Run, note: str = ""
+) -> Iterator[tuple[str | None, Letter]]:
+    """Each address with its letter. Entries that have no address come last, under None."""
+    store = contest.store
+    plan = runs.plan_of(store, run)
+    earlier = [each for each in runs.every(store) if each.finished and each.started < run.started]
+    # People know only the runs that they were sent.
+    last = max(
+        (each for each in earlier if each.sent), key=lambda each: each.sent or 0, default=None
+    )
+    correction = bool(last and run.kind == "manual" and _is_rerun(runs.plan_of(store, last), plan))
+    last = last or (earlier[-1] if earlier else None)
+    previous = runs.results_of(store, last) if last else None
+    occasion = Occasion(
+        load_game(plan.game), runs.results_of(store, run), previous, correction, note
+    )
+    everyone = entries.everyone(store)
+    names: dict[str | None, list[str]] = defaultdict(list)
+    for entrant in plan.entrants:
+        names[everyone[entrant.entry].email].append(entrant.name)
+    for email in filter(None, names):
+        yield email, results_letter(occasion, names[email])
+    for name in names[None][:1]:
+        yield None, results_letter(occasion, [name])
+
+
+def _is_rerun(earlier: Plan, later: Plan) -> bool:
+    """After the close every run is one. Before it, a run with nothing new in it is."""
+
+    def versions(plan: Plan) -> set[tuple[int, int]]:
+        return {(entrant.entry, entrant.version) for entrant in plan.entrants}
+
+    return earlier.closed == later.closed and (later.closed or versions(later) <= versions(earlier))
+
+
+def post_results(contest: Contest, run: Run, letters: list[tuple[str | None, Letter]]) -> int:
+    """Queues the letters that have not been queued before, and counts them."""
+    store = contest.store
+    with store.transaction():
+        runs.mark_sent(store, run, time.time())
+        return sum(
+            outbox.post(
+                contest,
+                "results",
+                f"results:{run.name}:{email}",
+                email,
+                letter,
+                thread=messages.last_filed(store, email),
+            )
+            for email, letter in letters
+            if email
+        )
