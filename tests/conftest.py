@@ -1,4 +1,5 @@
 import subprocess
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -44,3 +45,13 @@ def folder(tmp_path):
 def contest(tmp_path, dovecot, smtp, monkeypatch):
     monkeypatch.setenv("BOT_MAIL_PASSWORD", PASSWORD)
     return Mailed(tmp_path / "contest", dovecot, smtp)
+
+
+@pytest.fixture
+def later(monkeypatch):
+    def skip(seconds, clock=time.time):
+        skip.total += seconds
+        monkeypatch.setattr(time, "time", lambda: clock() + skip.total)
+
+    skip.total = 0
+    return skip

@@ -194,3 +194,18 @@ class Mailed(Folder):
         new = self.smtp.to(address)[before:]
         assert len(new) <= 1
         return new[0] if new else None
+
+
+def quoting(letter, words):
+    quoted = "".join(f"> {line}\n" for line in text(letter).splitlines())
+    return f"{words}\n\nOn Fri, 8 Jan 2027 at 09:00, Contest <contest@example.org> wrote:\n{quoted}"
+
+
+def reply(contest, name, letter, words):
+    return contest.write(name, quoting(letter, words), answering=letter)
+
+
+def distinct_letters(contest, name):
+    letters = contest.smtp.to(name)
+    assert len(letters) <= 2
+    return len({letter["Message-ID"] for letter in letters})

@@ -1,8 +1,10 @@
 """Programs that some tests need, and that not every machine has."""
 
+import errno
 import os
 import shutil
 
+import pyseccomp
 import pytest
 
 
@@ -20,3 +22,9 @@ def need(program, package):
 def need_language(language):
     if language != "python":
         need({"perl": "perl", "octave": "octave-cli"}[language], language)
+
+
+def without_landlock():
+    calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    calls.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)  # landlock_create_ruleset
+    calls.load()

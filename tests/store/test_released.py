@@ -3,13 +3,12 @@
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from tests.support.contests import always
+from tests.support.contests import ROOT, always
 
-RELEASED = Path(__file__).with_name("released") / "format-1"
+RELEASED = ROOT / "tests/released/format-1"
 
 
 @pytest.fixture

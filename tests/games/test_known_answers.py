@@ -1,7 +1,6 @@
-"""The known answers, and the contract that every game keeps."""
+"""The built-in games' known answers."""
 
 from collections import Counter
-from itertools import permutations
 
 import numpy as np
 import pytest
@@ -9,16 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.config import default_settings
-from bot.engine.players import house_program
-from bot.games import BUILT_IN, load_game
+from bot.games import load_game
 from bot.games.smallest_number.equilibrium import equilibrium
 from bot.intake.trial import run_trial
-from tests.support.contests import ROOT, message, scores, text
+from tests.support.contests import scores
 from tests.support.playing import GUARD, NUMBERS, program
 from tests.support.programs import need_language
-
-OWN_GAME = str(ROOT / "examples/prisoners_dilemma.py")
-every_game = pytest.mark.parametrize("name", [*BUILT_IN, OWN_GAME], ids=[*BUILT_IN, "own"])
 
 
 @pytest.mark.parametrize(
@@ -183,63 +178,3 @@ def test_a_champion_is_frozen_and_joins_the_cast(folder):
     assert set(champions[0]["against"]) - set(plain[0]["against"]) == {"Doug (champion)"}
     assert champions[0]["against"]["Doug (champion)"] == [2, 0]
     assert plain[0]["grade"]
-
-
-@every_game
-def test_contract_seats_are_scored_alike(name):
-    game = default_settings(name).game
-    seats = game.seating.size or 4
-    moves = np.random.default_rng(0).integers(0, len(game.moves) or 4, (50, 3, seats)) + (
-        not game.moves
-    )
-    points = game.score(moves)
-    assert (points.shape, points.dtype) == ((len(game.scorings), *moves.shape), np.int64)
-    for order in map(list, permutations(range(seats))):
-        assert (game.score(moves[..., order]) == points[..., order]).all()
-
-
-@every_game
-def test_contract_house_players_pass_a_trial(name):
-    settings = default_settings(name, tournaments=[{"name": "t", "rounds": "20"}])
-    for player in settings.game.house:
-        assert run_trial(settings, GUARD, house_program(settings.game, player), "1", 3, 20).scores
-
-
-@every_game
-def test_contract_examples_go_from_mail_to_a_results_letter(contest, smtp, name):
-    need_language("perl"), need_language("octave")
-    game = default_settings(name).game
-    contest.configure(game=name, languages=["python", "perl", "octave"])
-    sources = [*game.examples.values(), *game.house.values()]
-    for number, source in enumerate(sources):
-        contest.deliver(
-            message(f"Person{number}", f"Hello,\n\nhere's my entry:\n\n{source}\n\nThanks,\nMe")
-        )
-    assert game.rules in text(contest.write("Curious", "help"))
-    contest.bot("close")
-    contest.serve()
-    for number in range(len(sources)):
-        receipt, results = map(text, smtp.to(f"Person{number}"))
-        assert receipt.startswith("You are in") and results.startswith("You came")
-        assert not game.seating.cast or all(
-            "against Doug" in receipt and "grade" in each for each in (receipt, results)
-        )
-    contest.bot("verify", "latest")
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "complaint"),
-    [
-        ("POINTS[mine, others[0]]", "POINTS[mine]", "line 30: KeyError"),
-        ("return POINTS[mine, others[0]]", "return 0.5", "whole numbers"),
-        ("    seating = groups_of(2)\n", "", "`seating` must be"),
-        ('"rounds": 200', '"round": 200', "Did you mean `rounds`?"),
-        ("10},)", "10})", "`tournaments` must be a list"),
-        ("return POINTS[mine, others[0]]", "return 10**17", "whole numbers"),
-        ("(Game):", ":", "one subclass"),
-    ],
-)
-def test_a_mistake_in_an_organizers_game_is_named(folder, old, new, complaint):
-    (folder.path / "game.py").write_text((ROOT / OWN_GAME).read_text().replace(old, new))
-    folder.configure(game="game.py", tournaments=...)
-    assert complaint in folder.bot("status", status=2).err

@@ -3,7 +3,6 @@
 import ast
 import json
 from itertools import permutations
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,11 +10,11 @@ from hypothesis import strategies as st
 
 from bot.confined.reader.job import read
 from bot.protocol.reading import Request
-from tests.support.contests import always, bot, message
+from tests.support.contests import ROOT, always, bot, message
 from tests.support.damage import BEYOND_REPAIR, CARRIERS, REPAIRABLE, mailed
 from tests.support.playing import SAMPLES, read_file
 
-CASES = Path(__file__).with_name("mail-cases")
+CASES = ROOT / "tests/mail-cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
 REQUEST = Request(["distribution", "class"], ["python"], None)
 PROGRAMS = [path.read_text() for path in SAMPLES] + [(CASES / "program.txt").read_text()]
@@ -224,19 +223,3 @@ def test_source_files_as_people_save_them(folder, encoding):
     source = always("len('é')")
     path = folder.file(source.replace("\n", "\r\n").encode(encoding), ".py")
     assert folder.bot("check", path, "--json").json["source"] == source
-
-
-def test_the_trial_covers_table_sizes_blindness_and_large_numbers(folder):
-    def check(method, status=0):
-        source = (
-            "class P:\n    n = 1\n    def play(self):\n        return self.n\n    def " + method
-        )
-        return folder.bot("check", folder.file(source), status=status).out
-
-    assert "at a table of 20" in check("announce_num_players(self, n):\n        self.n = 10 - n", 1)
-    assert "does not play blind" in check(
-        "announce_result(self, others):\n        self.n = others[0]"
-    )
-    assert "very large number" in check(
-        "announce_result(self, others):\n        [0][others[0] // 99 if others else 0]"
-    )

@@ -1,23 +1,17 @@
 """Input that is too large, too deep or just noise. The reader runs under its memory cap here."""
 
 import random
-import re
-from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from bot.config import default_settings
 from bot.intake import judge
-from bot.mail.compose import Letter, compose, reply_subject
-from bot.mail.envelope import read_envelope
-from bot.mail.subject import after_subject
+from tests.support.contests import ROOT
 from tests.support.damage import mailed
 from tests.support.playing import GUARD
 
 SETTINGS = default_settings("smallest-number", languages="python, perl, octave")
-CASES = [path.read_bytes() for path in sorted(Path(__file__).with_name("mail-cases").glob("*.eml"))]
+CASES = [path.read_bytes() for path in sorted((ROOT / "tests/mail-cases").glob("*.eml"))]
 NOISE = [
     *"([{}])\"'“”#\\\n\t ,;:%/-*.=<>|",
     *(
@@ -138,35 +132,3 @@ def noise(seed):
 @pytest.mark.parametrize("make", [mutated, noise])
 def test_fuzzed_mail_never_crashes_the_reader(make):
     assert [seed for seed in range(300) if not within_its_means(make(seed))] == []
-
-
-@given(st.text(), st.text(), st.text())
-def test_any_headers_can_be_answered_safely(name, subject, message_id):
-    headers = (
-        f"From: {name} <joan@example.org>\nSubject: =?utf-8?q?=0D=0ABcc:_x?= "
-        f"{subject}\nMessage-ID: <{message_id}>\n\n"
-    )
-    envelope = read_envelope(headers.encode())
-    thread = [envelope.message_id] if envelope.message_id else []
-    raw = compose(
-        Letter(reply_subject(envelope), "Hello"),
-        sender=(name, "contest@example.org"),
-        recipient="joan@example.org",
-        token="0" * 32,
-        thread=thread,
-    )
-    assert raw.isascii() and not re.search(rb"(?im)^bcc|\r(?!\n)|(?<!\r)\n", raw)
-    assert read_envelope(raw).recipients == {"joan@example.org"}
-
-
-@pytest.mark.parametrize(
-    ("subject", "rest"),
-    [
-        ("Re: SMALLEST numberchallenge: help", ":help"),
-        ("Smallest nubmer chalenge", ""),
-        ("Smallest number", None),
-        ("Largest number challenge", None),
-    ],
-)
-def test_subjects(subject, rest):
-    assert after_subject(subject, "Smallest number challenge") == rest

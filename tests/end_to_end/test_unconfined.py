@@ -1,18 +1,7 @@
 """A machine whose kernel has no Landlock."""
 
-import errno
-
-import pyseccomp
-
 from tests.support.contests import always, message
-from tests.support.programs import need_language
-
-
-def without_landlock():
-    calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-    calls.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)  # landlock_create_ruleset
-    calls.load()
-
+from tests.support.programs import need_language, without_landlock
 
 OLD_KERNEL = {"preexec_fn": without_landlock}
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.runs import verify
 from bot.sandbox.jobs import with_compiled
 from tests.support.contests import always
 from tests.support.playing import GUARD, SAMPLES, one_match, playing, program, weights

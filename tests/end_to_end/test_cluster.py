@@ -10,8 +10,8 @@ import pytest
 from distributed import Client
 
 from tests.support.contests import always
+from tests.support.programs import without_landlock
 from tests.support.servers import HOST, PASSWORD, free_port, wait_until
-from tests.test_unconfined import without_landlock
 
 FIELD = {
     "Joan": "[0.5, 0.5]",

@@ -1,0 +1,98 @@
+import ast
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from bot.engine import seeds
+from tests.support.playing import (
+    SAMPLES,
+    one_match,
+    playing,
+    program,
+    read_file,
+    weights,
+)
+
+PLAIN_CPYTHON = """
+import contextlib, io, random, sys
+path, name, seed, rivals = sys.argv[1], sys.argv[2], int(sys.argv[3]), eval(sys.argv[4])
+random.seed(seed)
+sys.modules["entry"] = module = type(sys)("entry")
+moves = []
+with contextlib.redirect_stdout(io.StringIO()):
+    exec(open(path).read(), vars(module))
+    player = getattr(module, name)()
+    call = lambda method, *args: getattr(player, method, lambda *_: None)(*args)
+    call("announce_num_players", 2), call("announce_game_length", len(rivals)), call("get_ready")
+    for rival in rivals:
+        moves.append(int(player.play()))
+        call("announce_result", [rival])
+print(moves)
+"""
+
+
+@pytest.mark.parametrize("rounds", [30, 250])
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+def test_ordinary_python_moves_as_under_cpython(sample, rounds):
+    entry = program(sample.read_text())
+    played = one_match([entry, weights("[1, 1, 1, 1]")], rounds, copies=2)
+    assert played.faults == {}
+    words, _ = seeds.deal(("7", "test"), ["0", "1"], np.array([[0, 1]]), np.array([0]))
+    seed = int.from_bytes(words[0, 0].tobytes())
+    command = [
+        sys.executable,
+        "-c",
+        PLAIN_CPYTHON,
+        sample,
+        entry.target,
+        str(seed),
+        str(played.moves[:, 0, 1].tolist()),
+    ]
+    expected = ast.literal_eval(subprocess.check_output(command, text=True))
+    # Both copies of the match give it, so the two seats share nothing.
+    assert played.moves[..., 0].T.tolist() == [expected, expected]
+    assert len(set(expected)) > 1
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import os",
+        "from subprocess import run",
+        "import numpy.ctypeslib",
+        "open('x')",
+        "exec('1')",
+        "eval('1')",
+        "globals()",
+        "__import__('os')",
+        "().__class__.__base__",
+        "self.play.__globals__",
+        "(x for x in []).gi_frame",
+        "import random; random.shared = 1",
+        "from collections import Counter; Counter.shared = 1",
+        "async def f(): pass",
+    ],
+)
+def test_the_policy_refuses_with_a_line_number(line):
+    (problem,) = read_file(playing(f"{line}\nreturn 1").source).problems
+    assert problem.line == 3
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "getattr(self.play, '__glo' + 'bals__')",
+        "import operator; operator.attrgetter('play.__globals__')(self)",
+        "import random; random._os",
+        "import statistics; statistics.sys",
+        "import numpy; numpy.load",
+        "import math; alias = math; alias.shared = 1",
+        "import fractions; setattr(fractions.Fraction, 'shared', 1)",
+        "self.misspelt",
+    ],
+)
+def test_what_cannot_be_seen_when_compiling_fails_when_run(line):
+    fault = one_match([playing(f"{line}\nreturn 1"), weights("[1]")]).faults["0"]
+    assert (fault.line, fault.round) == (3, 1)

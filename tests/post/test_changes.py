@@ -1,0 +1,85 @@
+"""Changes to an entry: made at once with proof, and otherwise held."""
+
+import re
+
+import pytest
+
+from tests.support.contests import always, message, reply, text
+
+
+def test_a_reply_replaces_an_entry_and_a_broken_one_does_not(contest):
+    receipt = contest.write("Joan", always(1))
+    assert "version 2" in text(reply(contest, "Joan", receipt, always(2)))
+    rejection = reply(contest, "Joan", receipt, always(0))
+    assert "Your earlier version still plays: Joan, version 2" in text(rejection)
+    assert contest.source("Joan") == always(2)
+    assert (contest.path / "entries/0001/v1/source.py").read_text() == always(1)
+
+
+@pytest.mark.parametrize("body", [always(9), "withdraw", "stop"])
+def test_a_forged_sender_changes_nothing(contest, smtp, body):
+    contest.write("Joan", always(1))
+    rivals_letter = contest.write("Mallory", always(2))
+    asked = contest.write("Joan", body, answering=rivals_letter, Reply_To="mallory@example.org")
+    assert text(asked).startswith("Please confirm")
+    contest.write("Joan", "yes", In_Reply_To=f"<{'0' * 32}@example.org>")
+    reply(contest, "Mallory", asked, "yes")
+    assert contest.versions() == {"Joan": 1, "Mallory": 1}
+    assert not any("Please confirm" in text(letter) for letter in smtp.to("Mallory"))
+    contest.bot("close")
+    contest.serve()
+    assert "final results" in smtp.to("Joan")[-1]["Subject"]
+
+
+def test_a_confirmation_works_once_and_for_its_own_change(contest):
+    contest.write("Joan", always(1))
+    first, second = contest.write("Joan", always(2)), contest.write("Joan", "withdraw")
+    assert "version 2" in text(reply(contest, "Joan", first, "Yes, please!"))
+    assert "each one works once" in text(reply(contest, "Joan", first, "yes"))
+    assert contest.versions() == {"Joan": 2}
+    code = re.search(r"code: (\w+)", text(second))[1]
+    assert "withdrawn" in text(contest.write("Joan", f"yes {code}"))
+    assert contest.versions() == {}
+
+
+def test_a_change_keeps_its_first_arrival_time(contest):
+    contest.write("Joan", always(1))
+    asked = contest.write("Joan", always(2))
+    contest.bot("close")
+    contest.deliver(message("Joan", "yes", answering=asked))
+    contest.serve()
+    assert contest.results()[0]["entries"][0]["version"] == 2
+
+
+def test_not_me_undoes_a_receipt(contest):
+    first = contest.write("Joan", always(1))
+    second = reply(contest, "Joan", first, always(2))
+    assert "Version 1 of Joan plays" in text(reply(contest, "Joan", second, "Not me!"))
+    reply(contest, "Joan", first, "not me")
+    assert contest.versions() == {}
+    assert text(contest.write("Joan", always(3))).startswith("Please confirm")
+
+
+def test_a_late_entry_is_held_until_admitted(contest, smtp):
+    contest.bot("close")
+    assert "arrived late" in text(contest.write("Joan", always(1)))
+    assert contest.write("Joan", always(2)) is None
+    assert contest.versions() == {}
+    assert "bot admit joan@example.org" in text(smtp.to("Sam")[0])
+    contest.bot("admit", "Joan@example.org")
+    contest.serve()
+    assert contest.source("Joan") == always(2)
+    assert text(smtp.to("Joan")[-1]).startswith("You are in")
+    assert "No entry from" in contest.bot("admit", "joan@example.org", status=2).err
+
+
+def test_not_me_is_about_the_letter_that_it_answers(contest):
+    stopped = reply(contest, "Joan", contest.write("Joan", always(1)), "stop")
+    reply(contest, "Joan", stopped, "not me")
+    assert contest.versions() == {"Joan": 1}
+
+
+def test_withdrawing_takes_a_held_entry_out_too(contest):
+    contest.bot("close")
+    reply(contest, "Joan", contest.write("Joan", always(1)), "withdraw")
+    contest.bot("admit", "joan@example.org", status=2)

@@ -1,0 +1,41 @@
+import json
+
+from tests.support.contests import always
+
+DICE = "import random\n" + always("random.randint(1, 3)")
+THREE = {"Joan": "[0.5, 0.5]", "Bernie": DICE, "Frank": "[0.2, 0.3, 0.5]"}
+TWO_LENGTHS = [
+    {"name": "short", "rounds": 10, "repetitions": 40},
+    {"name": "long", "rounds": 60, "repetitions": 5},
+]
+
+
+def test_verify_uses_what_the_run_recorded(folder):
+    folder.configure(tournaments=TWO_LENGTHS)
+    folder.add(THREE)
+    folder.run()
+    folder.add({"Joan": "[1]", "Mei": "[1]"})
+    folder.bot("rename", "Bernie", "Bernard")
+    folder.bot("remove", "Frank")
+    path = folder.latest("results.json")
+    folder.configure(game="three-way-dilemma", tournaments=...)
+    assert "is verified" in folder.bot("verify", "latest").out
+    stored = json.loads(path.read_text())
+    stored["tournaments"][1]["standings"][0]["scores"]["official"] += 1
+    stored["libraries"]["numpy"] = "0.1"
+    path.write_text(json.dumps(stored))
+    said = folder.bot("verify", "latest", status=1).out
+    assert "long: " in said and "short: " not in said and "numpy 0.1" in said
+    (folder.path / "entries/0001/v1/source.py").write_text("[1]")
+    assert "is not what was filed" in folder.bot("verify", "latest", status=1).err
+
+
+def test_verify_exposes_an_entry_that_links_its_seats(folder):
+    folder.configure(tournaments=[{"name": "t", "rounds": 4, "repetitions": 24}])
+    linked = (
+        "import math\nclass P:\n    def tick(self):\n        self.n = getattr(self, 'n', 0) + "
+        "1\n    def play(self):\n        P.tick(math)\n        return 1 if math.n > 20 else 3\n"
+    )
+    folder.add({"Linked": linked, "Joan": "[0, 1]"})
+    folder.run()
+    folder.bot("verify", "latest", status=1)
