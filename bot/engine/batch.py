@@ -11,7 +11,7 @@ from bot.protocol.program import Guard
 
 
 @dataclass(frozen=True)
-class Terms:
+class MatchSetup:
     """What all the matches of a tournament have in common."""
 
     game: GameSpec
@@ -27,7 +27,7 @@ class Terms:
 
 @dataclass(frozen=True)
 class Batch:
-    terms: Terms
+    setup: MatchSetup
     players: tuple[Player, ...]
     lineups: Integers  # (matches, seats)
     repetitions: Integers  # (matches,)

@@ -26,12 +26,12 @@ np.empty(30 << 20, np.uint8)
 
 
 def play_lockstep(batch: Batch, progress: Progress) -> Played:
-    terms, game = batch.terms, load_game(batch.terms.game)
+    setup, game = batch.setup, load_game(batch.setup.game)
     matches, seats = batch.lineups.shape
-    table = Table(tuple(game.moves), seats, terms.rounds, terms.blind)
+    table = Table(tuple(game.moves), seats, setup.rounds, setup.blind)
     names = [player.name for player in batch.players]
     seed_words, order = seeds.deal(
-        (terms.seed, terms.tournament), names, batch.lineups, batch.repetitions
+        (setup.seed, setup.tournament), names, batch.lineups, batch.repetitions
     )
     seed_words = seed_words.reshape(-1, 2)
     # A slot is one player in one match: an index into the flattened lineups.
@@ -44,11 +44,11 @@ def play_lockstep(batch: Batch, progress: Progress) -> Played:
         for player, own in zip(batch.players, slots, strict=True):
             if player.needs_process and player.name not in batch.benched:
                 own_seeds = [words.tobytes() for words in seed_words[own]]
-                hosted = open_seats(player.program, own_seeds, table, terms.guard)
+                hosted = open_seats(player.program, own_seeds, table, setup.guard)
                 hosts[player.name] = stack.enter_context(closing(hosted)), own
         exchange = Exchange(list(hosts.values()), order, table) if hosts else None
         most = max(1, min(CHUNK_MOVES // (matches * seats), CHUNK_ROUNDS if hosts else CHUNK_MOVES))
-        for phase, start, stop in _chunks(terms.rounds, most):
+        for phase, start, stop in _chunks(setup.rounds, most):
             moves = np.full((stop - start, matches * seats), table.default_move, np.int64)
             sampler.fill(moves, start)
             if exchange:

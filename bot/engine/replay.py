@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bot.arrays import Floats, Integers
-from bot.engine.batch import Batch, Terms
+from bot.engine.batch import Batch, MatchSetup
 from bot.engine.overruns import play_batch
 from bot.engine.players import Player
 from bot.engine.tally import Played
@@ -17,15 +17,17 @@ SKIPS = (1, 2, 3, 4, 5) * 3
 PROBE_ROUNDS = 100  # Room for any handshake, and cheap however long the real matches are.
 
 
-def replay(terms: Terms, players: Sequence[Player], lineups: Integers, repetition: int) -> Played:
+def replay(
+    setup: MatchSetup, players: Sequence[Player], lineups: Integers, repetition: int
+) -> Played:
     batch = Batch(
-        replace(terms, keep_moves=True), tuple(players), lineups, np.full(len(lineups), repetition)
+        replace(setup, keep_moves=True), tuple(players), lineups, np.full(len(lineups), repetition)
     )
     return play_batch(batch.part(0, len(batch)))
 
 
 def impostor_leads(
-    terms: Terms,
+    setup: MatchSetup,
     players: Sequence[Player],
     lineups: Integers,
     leaders: Integers,
@@ -36,9 +38,9 @@ def impostor_leads(
     An impostor repeats the leader's moves, but skips the first few. That breaks a handshake,
     while an entry that is merely easy to exploit loses to the impostor just the same.
     """
-    terms = replace(terms, rounds=min(terms.rounds, PROBE_ROUNDS), hindsight=False)
+    setup = replace(setup, rounds=min(setup.rounds, PROBE_ROUNDS), hindsight=False)
     leads, follows = lineups == leaders[:, None], lineups == followers[:, None]
-    real = replay(terms, players, lineups, 0)
+    real = replay(setup, players, lineups, 0)
     assert real.moves is not None
     impostors = [
         replace(
@@ -51,8 +53,8 @@ def impostor_leads(
     ]
     seats = len(players) + np.arange(len(impostors)).reshape(len(SKIPS), -1, 1)
     faked = replay(
-        terms, [*players, *impostors], np.concatenate(np.where(leads, seats, lineups)), 0
+        setup, [*players, *impostors], np.concatenate(np.where(leads, seats, lineups)), 0
     )
     points = np.vstack([real.points, faked.points])[..., 0].reshape(-1, *lineups.shape)
-    sign = -1 if load_game(terms.game).lowest_wins else 1
-    return np.asarray(sign * (points[:, leads] - points[:, follows]) / terms.rounds)
+    sign = -1 if load_game(setup.game).lowest_wins else 1
+    return np.asarray(sign * (points[:, leads] - points[:, follows]) / setup.rounds)

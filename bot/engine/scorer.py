@@ -11,11 +11,11 @@ from bot.protocol.program import Fault
 
 class Scorer:
     def __init__(self, game: Game, batch: Batch) -> None:
-        self._game, self._terms = game, batch.terms
-        phases = len(phase_ends(batch.terms.rounds))
+        self._game, self._setup = game, batch.setup
+        phases = len(phase_ends(batch.setup.rounds))
         self._points = np.zeros((len(game.scorings), *batch.lineups.shape), np.int64)
         self._counters = {COURSE: np.zeros((*batch.lineups.shape, phases), np.int64)}
-        if batch.terms.hindsight:
+        if batch.setup.hindsight:
             kinds = len(game.moves) or MIX_NUMBERS
             self._counters[MIX] = np.zeros((len(batch), phases, kinds), np.int64)
         self._moves: list[Integers] = []
@@ -24,9 +24,9 @@ class Scorer:
         points = self._game.score(moves).sum(axis=1)
         self._points += points
         self._counters[COURSE][..., phase] += points[0]
-        if self._terms.keep_moves:
+        if self._setup.keep_moves:
             self._moves.append(moves)
-        if self._terms.hindsight:
+        if self._setup.hindsight:
             kinds = moves
             if not self._game.moves:
                 kinds = np.minimum((moves - 1) // mix_step(moves.shape[-1]), MIX_NUMBERS - 1)

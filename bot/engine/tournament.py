@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from bot.arrays import Integers
-from bot.engine.batch import Batch, Terms
+from bot.engine.batch import Batch, MatchSetup
 from bot.engine.lineups import all_lineups, too_few
 from bot.engine.players import Player
 from bot.engine.repeats import never_vary
@@ -36,32 +36,32 @@ class Outcome:
 
 
 def play_tournament(
-    terms: Terms, players: Sequence[Player], repetitions: Repetitions, workers: Workers
+    setup: MatchSetup, players: Sequence[Player], repetitions: Repetitions, workers: Workers
 ) -> Outcome:
-    rule = load_game(terms.game).seating
+    rule = load_game(setup.game).seating
     outcome = Outcome([])
     while not outcome.tally:
         left = sorted((p for p in players if p.name not in outcome.excluded), key=lambda p: p.name)
         if reason := too_few(rule, left):
             return replace(outcome, players=[], skipped=reason)
-        outcome.players, faults = with_weights(terms, left, rule.size or len(left))
+        outcome.players, faults = with_weights(setup, left, rule.size or len(left))
         if not faults:
             outcome.passes += 1
-            outcome.tally, faults = _play_pass(terms, outcome.players, repetitions, workers)
+            outcome.tally, faults = _play_pass(setup, outcome.players, repetitions, workers)
         outcome.excluded |= faults
     return outcome
 
 
 def with_weights(
-    terms: Terms, players: Sequence[Player], seats: int
+    setup: MatchSetup, players: Sequence[Player], seats: int
 ) -> tuple[list[Player], dict[str, Fault]]:
     """The players, with distributions evaluated for this table; and the faults of any that fail."""
-    told = (None, None) if terms.blind else (seats, terms.rounds)
+    told = (None, None) if setup.blind else (seats, setup.rounds)
     ready, faults = [], {}
     for player in players:
         try:
             if player.program.kind == "distribution":
-                player = replace(player, weights=evaluate(player.program, terms.guard, *told))
+                player = replace(player, weights=evaluate(player.program, setup.guard, *told))
             ready.append(player)
         except EntryFailed as failure:
             faults[player.name] = replace(failure.fault, round=1)
@@ -69,14 +69,14 @@ def with_weights(
 
 
 def _play_pass(
-    terms: Terms, players: list[Player], repetitions: Repetitions, workers: Workers
+    setup: MatchSetup, players: list[Player], repetitions: Repetitions, workers: Workers
 ) -> tuple[Tally | None, dict[str, Fault]]:
     """The tally and the faults; or no tally, if what is left must be played again."""
-    game = load_game(terms.game)
+    game = load_game(setup.game)
     tally = Tally.empty(all_lineups(game.seating, players), len(game.scorings))
     excluded: dict[str, Fault] = {}
     while (wanted := repetitions(tally, players)) > tally.repetitions:
-        if faults := _play_more(terms, players, tally, wanted, workers):
+        if faults := _play_more(setup, players, tally, wanted, workers):
             excluded |= faults
             left = [player for player in players if player.name not in excluded]
             if game.seating.size is None or too_few(game.seating, left):
@@ -86,11 +86,11 @@ def _play_pass(
 
 
 def _play_more(
-    terms: Terms, players: list[Player], tally: Tally, wanted: int, workers: Workers
+    setup: MatchSetup, players: list[Player], tally: Tally, wanted: int, workers: Workers
 ) -> dict[str, Fault]:
     first = tally.repetitions
     tally.extend(wanted)
-    once = never_vary(players, tally.lineups, terms.guard)
+    once = never_vary(players, tally.lineups, setup.guard)
     counts = np.where(once, 1, wanted - first)
     faults: dict[str, Fault] = {}
     playing: dict[Future[Played], tuple[Integers, Integers]] = {}
@@ -104,10 +104,10 @@ def _play_more(
             merge_faults(faults, played.faults)
 
     seats, matches = tally.lineups.shape[1], int(counts.sum())
-    width = workers.width or _width(terms, players, seats, matches, workers)
+    width = workers.width or _width(setup, players, seats, matches, workers)
     for rows, repetitions in _cut(counts, first, width):
         benched = frozenset(name for name, fault in faults.items() if fault.overrun)
-        batch = Batch(terms, tuple(players), tally.lineups[rows], repetitions, benched)
+        batch = Batch(setup, tuple(players), tally.lineups[rows], repetitions, benched)
         batch = batch.part(0, len(batch))
         playing[workers.submit(batch)] = rows, repetitions
         while len(playing) >= workers.in_flight(sum(p.needs_process for p in batch.players)):
@@ -126,12 +126,14 @@ def _cut(counts: Integers, first: int, width: int) -> Iterator[tuple[Integers, I
         yield rows, first + matches - (ends[rows] - counts[rows])
 
 
-def _width(terms: Terms, players: list[Player], seats: int, matches: int, workers: Workers) -> int:
+def _width(
+    setup: MatchSetup, players: list[Player], seats: int, matches: int, workers: Workers
+) -> int:
     # Wide batches start fewer processes, which counts in short matches. Narrow ones stay in cache.
-    each = _SEATS_EACH_SHORT if terms.rounds <= _SHORT_ROUNDS else _SEATS_EACH_LONG
+    each = _SEATS_EACH_SHORT if setup.rounds <= _SHORT_ROUNDS else _SEATS_EACH_LONG
     limits = [each * len(players) // seats, _MOST_SEATS // seats, _MOST_NEWS // seats**2]
     if any(player.program.kind == "function" for player in players):
-        limits.append(_MOST_HISTORY // (seats**2 * terms.rounds))
+        limits.append(_MOST_HISTORY // (seats**2 * setup.rounds))
     # As many batches as it takes, rounded up so that every job has the same share. But one batch of
     # many processes keeps every core busy, and a second would only start as many again.
     processes = sum(player.needs_process for player in players)

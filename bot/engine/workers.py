@@ -73,9 +73,9 @@ def cluster_workers(address: str, progress: Progress = unwatched) -> Iterator[Wo
 
         def submit(batch: Batch) -> Future[Played]:
             # The organizer may go without the kernel layer at home, but not on another's machine.
-            terms = replace(batch.terms, guard=replace(batch.terms.guard, require_kernel=True))
-            future = executor.submit(play_batch, replace(batch, terms=terms))
-            moves = batch.lineups.size * terms.rounds
+            setup = replace(batch.setup, guard=replace(batch.setup.guard, require_kernel=True))
+            future = executor.submit(play_batch, replace(batch, setup=setup))
+            moves = batch.lineups.size * setup.rounds
             future.add_done_callback(lambda _: progress(moves))
             return future
 

@@ -6,7 +6,7 @@ from itertools import chain, cycle, islice
 import numpy as np
 
 from bot.config import Settings
-from bot.engine.batch import Batch, Terms
+from bot.engine.batch import Batch, MatchSetup
 from bot.engine.overruns import play_batch
 from bot.engine.players import Player, house_program
 from bot.engine.tournament import with_weights
@@ -40,12 +40,12 @@ def run_trial(
     game = settings.game
     if game.seating.cast:
         rounds = min(settings.tournaments[0].rounds, LONGEST_CAST_TRIAL)
-    terms = Terms(settings.game_spec, guard, seed, "trial", rounds)
+    setup = MatchSetup(settings.game_spec, guard, seed, "trial", rounds)
     trial = Trial(rounds=rounds)
     for tables in _tables(game, players):
         try:
             scores = _play(
-                terms, program, [[house_program(game, name) for name in t] for t in tables]
+                setup, program, [[house_program(game, name) for name in t] for t in tables]
             )
         except EntryFailed as failure:
             raise EntryFailed(_at_table(failure.fault, game, len(tables[0]) + 1)) from None
@@ -55,12 +55,12 @@ def run_trial(
     rivals = [house_program(game, name) for name in _tables(game, players)[0][0]]
     if program.kind != "function":
         trial.blind_fault = _fault(
-            replace(terms, blind=True, rounds=min(rounds, 100)), program, rivals
+            replace(setup, blind=True, rounds=min(rounds, 100)), program, rivals
         )
         trial.blind = trial.blind_fault is None
     if program.kind == "class" and not game.moves:
         with_large = [_LARGE_NUMBER] * len(rivals)
-        trial.large_number_fault = _fault(replace(terms, rounds=3), program, with_large)
+        trial.large_number_fault = _fault(replace(setup, rounds=3), program, with_large)
     return trial
 
 
@@ -84,30 +84,30 @@ def _at_table(fault: Fault, game: Game, size: int) -> Fault:
     return replace(fault, message=f"{fault.message}, at a table of {size}")
 
 
-def _fault(terms: Terms, program: Program, opponents: list[Program]) -> Fault | None:
+def _fault(setup: MatchSetup, program: Program, opponents: list[Program]) -> Fault | None:
     try:
-        _play(terms, program, [opponents])
+        _play(setup, program, [opponents])
     except EntryFailed as failure:
         return failure.fault
     return None
 
 
-def _play(terms: Terms, program: Program, tables: list[list[Program]]) -> list[int]:
+def _play(setup: MatchSetup, program: Program, tables: list[list[Program]]) -> list[int]:
     """The entry's total at each table."""
     house = [Player(f"House {n}", each) for n, each in enumerate(chain(*tables))]
     seats = len(tables[0]) + 1
-    players, faults = with_weights(terms, [Player(_ENTRY, program), *house], seats)
+    players, faults = with_weights(setup, [Player(_ENTRY, program), *house], seats)
     if _ENTRY in faults:
         raise EntryFailed(replace(faults[_ENTRY], round=None))
     if not faults:
         lineups = np.insert(np.arange(1, len(players)).reshape(len(tables), -1), 0, 0, axis=1)
-        played = play_batch(Batch(terms, tuple(players), lineups, np.zeros(len(tables), np.int64)))
+        played = play_batch(Batch(setup, tuple(players), lineups, np.zeros(len(tables), np.int64)))
         faults = played.faults
     if _ENTRY in faults:
         raise EntryFailed(faults[_ENTRY])
-    if faults and not terms.blind:  # House players need not all play blind.
+    if faults and not setup.blind:  # House players need not all play blind.
         name, fault = next(iter(faults.items()))
         source = next(player.program.source for player in house if player.name == name)
-        title = next(title for title, text in load_game(terms.game).house.items() if text == source)
+        title = next(title for title, text in load_game(setup.game).house.items() if text == source)
         raise BotError(f"The game's house player {title} failed: {fault}")
     return [] if faults else [int(points) for points in played.points[:, 0, 0]]

@@ -26,7 +26,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Occasion:
+class Mailing:
     """What all the letters about one run have in common."""
 
     game: Game
@@ -36,20 +36,20 @@ class Occasion:
     note: str = ""
 
 
-def results_letter(occasion: Occasion, names: Sequence[str]) -> Letter:
+def results_letter(mailing: Mailing, names: Sequence[str]) -> Letter:
     """The letter to the author of the entries `names`."""
-    results = occasion.results
+    results = mailing.results
     title = "final results" if results.closed else "results so far"
-    if occasion.correction:
+    if mailing.correction:
         title = "corrected results"
     sections = _tables(results, names)
     for name in names:
-        sections += _hindsight(occasion, name, len(names) > 1)
+        sections += _hindsight(mailing, name, len(names) > 1)
     view = {
         "contest": results.contest,
         "title": title,
-        "occasion": occasion,
-        "openings": [_opening(occasion, name, len(names) > 1) for name in names],
+        "mailing": mailing,
+        "openings": [_opening(mailing, name, len(names) > 1) for name in names],
         "uncertain": any(each.repetitions > 1 for each in results.tournaments),
     }
     html = render("results.html", sections=sections, cut=False, **view)
@@ -57,7 +57,7 @@ def results_letter(occasion: Occasion, names: Sequence[str]) -> Letter:
     while len(quopri.encodestring(html.encode())) > LONGEST_HTML and kept:
         kept = kept * 3 // 4
         html = render("results.html", sections=sections[:kept], cut=True, **view)
-    subject = f"{'Correction: ' * occasion.correction}{results.contest}: {title}"
+    subject = f"{'Correction: ' * mailing.correction}{results.contest}: {title}"
     return Letter(
         subject,
         render("results.txt", sections=sections[:kept], cut=kept < len(sections), **view),
@@ -65,8 +65,8 @@ def results_letter(occasion: Occasion, names: Sequence[str]) -> Letter:
     )
 
 
-def _opening(occasion: Occasion, name: str, several: bool) -> Section:
-    results = occasion.results
+def _opening(mailing: Mailing, name: str, several: bool) -> Section:
+    results = mailing.results
     who = name if several else "You"
     if place := _place(results, name):
         rank, of, shared = place
@@ -74,7 +74,7 @@ def _opening(occasion: Occasion, name: str, several: bool) -> Section:
         team = f", with the team {row.entry}" if row and row.members else ""
         opening = Section(f"{who} came {ordinal(rank)} of {of}{team}.")
         opening.subtitle = " ".join(
-            filter(None, ["The place is shared." * shared, _change(occasion, name, rank)])
+            filter(None, ["The place is shared." * shared, _change(mailing, name, rank)])
         )
     elif all(each.skipped for each in results.tournaments):
         opening = Section("No tournament could be played.")
@@ -100,10 +100,10 @@ def _place(results: Results, name: str) -> tuple[int, int, bool] | None:
     return None
 
 
-def _change(occasion: Occasion, name: str, rank: int) -> str:
-    if not occasion.previous:
+def _change(mailing: Mailing, name: str, rank: int) -> str:
+    if not mailing.previous:
         return ""
-    if not (before := _place(occasion.previous, name)):
+    if not (before := _place(mailing.previous, name)):
         return "You were not ranked in the last run."
     if before[0] == rank:
         return "That is the same place as in the last run."
@@ -154,11 +154,11 @@ def _tables(results: Results, names: Sequence[str]) -> list[Section]:
     return sections
 
 
-def _hindsight(occasion: Occasion, name: str, several: bool) -> list[Section]:
+def _hindsight(mailing: Mailing, name: str, several: bool) -> list[Section]:
     """Results hold these only after the close, but for the scores against a cast."""
     sections = []
-    cast = occasion.game.seating.cast
-    for each in occasion.results.tournaments:
+    cast = mailing.game.seating.cast
+    for each in mailing.results.tournaments:
         where = f"{each.name}, {name}" if several else each.name
         if (row := each.standing_of(name)) and row.against:
             first, *_, last = [*row.against] * 2
@@ -167,7 +167,7 @@ def _hindsight(occasion: Occasion, name: str, several: bool) -> list[Section]:
                 if cast
                 else "per round, in the matches that you shared"
             )
-            lines = [f"The table gives {occasion.results.scorings[0]} {unit}."]
+            lines = [f"The table gives {mailing.results.scorings[0]} {unit}."]
             if row.against[first][0] != row.against[last][0]:
                 lines.insert(0, f"You did best against {first}, and worst against {last}.")
             sections.append(

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bot.analysis import rings
 from bot.analysis.rings import Gift
 from bot.arrays import Floats, Integers
-from bot.engine.batch import Terms
+from bot.engine.batch import MatchSetup
 from bot.engine.lineups import in_name_order
 from bot.engine.replay import impostor_leads
 from bot.engine.tally import Tally
@@ -32,13 +32,13 @@ class Ring:
     evidence: str
 
 
-def find_rings(terms: Terms, outcome: Outcome) -> list[Ring]:
-    game, tally, players = load_game(terms.game), outcome.tally, outcome.players
-    if not tally or terms.blind or game.seating.cast or not (game.seating.size and game.moves):
+def find_rings(setup: MatchSetup, outcome: Outcome) -> list[Ring]:
+    game, tally, players = load_game(setup.game), outcome.tally, outcome.players
+    if not tally or setup.blind or game.seating.cast or not (game.seating.size and game.moves):
         return []
     gifts = [
         gift
-        for gift in rings.gifts(game, tally, len(players), terms.rounds)
+        for gift in rings.gifts(game, tally, len(players), setup.rounds)
         if players[gift.leader].ranked and players[gift.follower].ranked
     ]
     if not gifts:
@@ -48,14 +48,14 @@ def find_rings(terms: Terms, outcome: Outcome) -> list[Ring]:
     ]
     counts = list(map(len, probed))
     pairs = np.repeat([(gift.leader, gift.follower) for gift in gifts], counts, axis=0)
-    leads = impostor_leads(terms, players, tally.lineups[np.concatenate(probed)], *pairs.T)
+    leads = impostor_leads(setup, players, tally.lineups[np.concatenate(probed)], *pairs.T)
     evidence: dict[int, dict[int, str]] = defaultdict(dict)
     for gift, rows, own in zip(
         gifts, probed, np.hsplit(leads, np.cumsum(counts)[:-1]), strict=True
     ):
         if (impostor := _seen_through(own, gift)) is not None:
             evidence[gift.leader][gift.follower] = _evidence(
-                game, terms, outcome, tally, gift, impostor, rows[0]
+                game, setup, outcome, tally, gift, impostor, rows[0]
             )
     return [
         Ring([players[n].name for n in (leader, *followers)], " ".join(followers.values()))
@@ -78,7 +78,13 @@ def _seen_through(leads: Floats, gift: Gift) -> float | None:
 
 
 def _evidence(
-    game: Game, terms: Terms, outcome: Outcome, tally: Tally, gift: Gift, impostor: float, row: int
+    game: Game,
+    setup: MatchSetup,
+    outcome: Outcome,
+    tally: Tally,
+    gift: Gift,
+    impostor: float,
+    row: int,
 ) -> str:
     leader, follower = outcome.players[gift.leader], outcome.players[gift.follower]
     match = int(np.flatnonzero(in_name_order(tally.lineups) == row)[0]) * tally.repetitions + 1
@@ -88,7 +94,7 @@ def _evidence(
     evidence = (
         f"{follower.name} ends {gift.size:.1f} {game.scorings[0]} a round behind {leader.name}"
         f"{others} and {impostor:.1f} behind an impostor who plays the moves of {leader.name} but "
-        f"skips the first few. Watch them in match {match} of `{terms.tournament}` with "
+        f"skips the first few. Watch them in match {match} of `{setup.tournament}` with "
         "`bot replay`."
     )
     alike = rings.likeness(leader.program.source, follower.program.source)

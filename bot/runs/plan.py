@@ -1,4 +1,4 @@
-"""A run's plan, and the players and terms that follow from it."""
+"""A run's plan, and the players and the setup of matches that follow from it."""
 
 import secrets
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.config import FILE_NAME, Tournament
 from bot.contest.folder import Contest
-from bot.engine.batch import Terms
+from bot.engine.batch import MatchSetup
 from bot.engine.players import Player, house_program
 from bot.errors import UsageError
 from bot.games import load_game
@@ -90,10 +90,10 @@ def able_to_play(tournament: Tournament, players: Sequence[Player]) -> list[Play
     return [player for player in players if player.blind or not tournament.blind]
 
 
-def terms_of(contest: Contest, plan: Plan, tournament: Tournament) -> Terms:
+def match_setup(contest: Contest, plan: Plan, tournament: Tournament) -> MatchSetup:
     # Whether the kernel layer is required is a matter for today, not for the day of the plan.
     guard = replace(plan.guard, require_kernel=contest.guard.require_kernel)
-    return Terms(
+    return MatchSetup(
         plan.game,
         guard,
         plan.seed,

@@ -22,7 +22,7 @@ from bot.report.page import report_page
 from bot.report.spreadsheet import standings_csv
 from bot.runs import collusion
 from bot.runs.collusion import Ring
-from bot.runs.plan import able_to_play, players_in, terms_of, versions_in
+from bot.runs.plan import able_to_play, match_setup, players_in, versions_in
 from bot.store import runs
 from bot.store.files import FORMAT
 from bot.store.runs import Plan, Run
@@ -58,14 +58,14 @@ def workers_for(
 def play_one(
     contest: Contest, plan: Plan, tournament: Tournament, players: list[Player], workers: Workers
 ) -> tuple[TournamentResult, list[Ring]]:
-    terms = terms_of(contest, plan, tournament)
+    setup = match_setup(contest, plan, tournament)
     able = able_to_play(tournament, players)
-    outcome = play_tournament(terms, able, repetitions_for(tournament), workers)
+    outcome = play_tournament(setup, able, repetitions_for(tournament), workers)
     sat_out = sorted(p.name for p in players if p.ranked and tournament.blind and not p.blind)
     result = tournament_result(
         load_game(plan.game), tournament, outcome, plan.teams, plan.closed, sat_out
     )
-    return result, collusion.find_rings(terms, outcome)
+    return result, collusion.find_rings(setup, outcome)
 
 
 def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:

@@ -9,7 +9,7 @@ from bot.contest.folder import Contest
 from bot.games import load_game
 from bot.mail.compose import Letter
 from bot.post import outbox
-from bot.report.results_letter import Occasion, results_letter
+from bot.report.results_letter import Mailing, results_letter
 from bot.runs.plan import make_plan
 from bot.runs.play import PlayedRun, play, workers_for
 from bot.store import entries, messages, notices, runs
@@ -74,17 +74,15 @@ def results_letters(
     correction = bool(last and run.kind == "manual" and _is_rerun(runs.plan_of(store, last), plan))
     last = last or (earlier[-1] if earlier else None)
     previous = runs.results_of(store, last) if last else None
-    occasion = Occasion(
-        load_game(plan.game), runs.results_of(store, run), previous, correction, note
-    )
+    mailing = Mailing(load_game(plan.game), runs.results_of(store, run), previous, correction, note)
     everyone = entries.everyone(store)
     names: dict[str | None, list[str]] = defaultdict(list)
     for entrant in plan.entrants:
         names[everyone[entrant.entry].email].append(entrant.name)
     for email in filter(None, names):
-        yield email, results_letter(occasion, names[email])
+        yield email, results_letter(mailing, names[email])
     for name in names[None][:1]:
-        yield None, results_letter(occasion, [name])
+        yield None, results_letter(mailing, [name])
 
 
 def _is_rerun(earlier: Plan, later: Plan) -> bool:

@@ -9,7 +9,7 @@ from bot.engine.replay import replay
 from bot.engine.tournament import with_weights
 from bot.errors import UsageError
 from bot.games import load_game
-from bot.runs.plan import able_to_play, players_in, terms_of
+from bot.runs.plan import able_to_play, match_setup, players_in
 from bot.store import runs
 from bot.store.runs import Run
 from bot.text import listed
@@ -38,15 +38,15 @@ def replay_match(contest: Contest, run: Run, name: str, number: int) -> Match:
     if not 1 <= number <= result.matches:
         raise UsageError(f"There is no match {number}: {tournament.name} had {result.matches:,}.")
     game = load_game(plan.game)
-    terms = replace(terms_of(contest, plan, tournament), hindsight=False)
+    setup = replace(match_setup(contest, plan, tournament), hindsight=False)
     out = {each.entry for each in result.excluded}
     called = able_to_play(tournament, players_in(contest, plan, tournament))
     players = sorted((p for p in called if p.name not in out), key=lambda p: p.name)
-    players, _ = with_weights(terms, players, game.seating.size or len(players))
+    players, _ = with_weights(setup, players, game.seating.size or len(players))
     lineups = all_lineups(game.seating, players)
     row, repetition = divmod(number - 1, result.repetitions)
     lineup = lineups[in_name_order(lineups)[row]]
-    moves = replay(terms, players, lineup[None], repetition).moves
+    moves = replay(setup, players, lineup[None], repetition).moves
     assert moves is not None
     choices = list(game.moves)
     shown = [

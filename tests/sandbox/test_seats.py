@@ -25,10 +25,10 @@ class P:
 """
 
 
-def both_ways(monkeypatch, programs, **terms):
-    on_page = one_match(programs, ROUNDS, **terms)
+def both_ways(monkeypatch, programs, **setup):
+    on_page = one_match(programs, ROUNDS, **setup)
     monkeypatch.setattr(page, "WORKS_HERE", False)
-    by_pipe = one_match(programs, ROUNDS, **terms)
+    by_pipe = one_match(programs, ROUNDS, **setup)
     assert (on_page.moves == by_pipe.moves).all() and on_page.faults == by_pipe.faults
     return on_page
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from bot.config import default_settings
-from bot.engine.batch import Terms
+from bot.engine.batch import MatchSetup
 from bot.engine.players import Player
 from bot.engine.replay import replay
 from bot.engine.tournament import play_tournament, with_weights
@@ -53,13 +53,13 @@ def tournament(
     jobs=2,
     width=None,
     seed="7",
-    **terms,
+    **setup,
 ):
     players = [Player(name, each) for name, each in programs.items()]
     with local_workers(jobs) as workers:
-        terms = Terms(game, guard, seed, "test", rounds, **terms)
+        setup = MatchSetup(game, guard, seed, "test", rounds, **setup)
         return play_tournament(
-            terms, players, lambda *_: repetitions, replace(workers, width=width)
+            setup, players, lambda *_: repetitions, replace(workers, width=width)
         )
 
 
@@ -72,9 +72,9 @@ def totals(outcome):
     }
 
 
-def one_match(programs, rounds=10, game=NUMBERS, guard=GUARD, copies=1, **terms):
-    terms = Terms(game, guard, "7", "test", rounds, **terms)
+def one_match(programs, rounds=10, game=NUMBERS, guard=GUARD, copies=1, **setup):
+    setup = MatchSetup(game, guard, "7", "test", rounds, **setup)
     players, _ = with_weights(
-        terms, [Player(str(n), each) for n, each in enumerate(programs)], len(programs)
+        setup, [Player(str(n), each) for n, each in enumerate(programs)], len(programs)
     )
-    return replay(terms, players, np.tile(np.arange(len(programs)), (copies, 1)), 0)
+    return replay(setup, players, np.tile(np.arange(len(programs)), (copies, 1)), 0)

@@ -2,7 +2,7 @@
 
 import random
 
-from bot.engine.batch import Terms
+from bot.engine.batch import MatchSetup
 from bot.games.three_way_dilemma import PYTHON as EXAMPLE
 from bot.protocol.program import Program
 from bot.runs.collusion import find_rings
@@ -72,5 +72,5 @@ def examine(seed, planted, perl=True):
     members = {f"ring {n}": each for n, each in enumerate(ring(chance, perl) if planted else [])}
     outcome = tournament(field | members, 100, 1, DILEMMA)
     assert not outcome.excluded
-    found = find_rings(Terms(DILEMMA, GUARD, "7", "test", 100), outcome)
+    found = find_rings(MatchSetup(DILEMMA, GUARD, "7", "test", 100), outcome)
     return set(members), [set(each.entries) for each in found]
