@@ -1,23 +1,23 @@
-"""One message with all that is known about it, and the way to answer it."""
+"""All that is known about one message: what it holds, whose it is, and any proof."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
+from bot.config import Settings
 from bot.contest.folder import Contest
+from bot.intake import judge
 from bot.intake.judge import Verdict
-from bot.mail.compose import Letter, reply_subject
-from bot.mail.envelope import Envelope
-from bot.post import outbox
+from bot.mail.envelope import Envelope, passed_dmarc
+from bot.mail.subject import after_subject
+from bot.protocol.commands import subject_command
 from bot.protocol.reading import Reading
-from bot.report import replies
 from bot.report.render import local_time
-from bot.store import notices
+from bot.store import letters, messages
 from bot.store.letters import Posted
 from bot.store.messages import Message, Outcome
 
 #: What became of a message, and a few words for the log.
 Decision = tuple[Outcome, str]
-_EXCERPT = 1500
+HOUR = 3600
 
 
 @dataclass(frozen=True)
@@ -44,29 +44,58 @@ class Case:
             return local_time(closes - 1, self.contest.settings.zone)
         return None
 
-    def reply(self, kind: str, text: str, key: str = "", **details: Any) -> None:
-        if self.message.reply:
-            outbox.post(
-                self.contest,
-                kind,
-                key or f"{kind}:{self.message.hash}",
-                self.sender,
-                Letter(reply_subject(self.envelope), text),
-                answering=self.envelope,
-                proven=self.proven,
-                **details,
-            )
 
-    def answer(self, case: str, key: str = "", **values: Any) -> None:
-        """Sends one of the short letters in answer.txt."""
-        self.reply(case, replies.write("answer", self.contest.settings, case=case, **values), key)
+def open_case(contest: Contest, message: Message, envelope: Envelope, raw: bytes) -> Case:
+    """The slow part, done outside any transaction: reading the message and trying its entry."""
+    settings, store = contest.settings, contest.store
+    assert envelope.sender
+    name, sender = envelope.display_name, envelope.sender
+    replied_to = letters.with_tokens(store, envelope.tokens)
+    reading = judge.too_large()
+    if message.whole:
+        opening = replied_to[0].opening if replied_to else ""
+        reading = judge.read(
+            settings,
+            contest.guard,
+            raw,
+            may_forward=may_forward(settings, envelope),
+            letter_opening=opening,
+        )
+    # A client that starts a new thread loses the headers, but can still quote a confirmation code.
+    answered = [
+        each
+        for each in replied_to + letters.with_tokens(store, reading.tokens)
+        if each.recipient == sender
+    ]
+    trusted = settings.mail and settings.mail.trust_dmarc
+    proven = bool(message.vouched or answered or (trusted and passed_dmarc(envelope, trusted)))
+    commands = reading.commands + _new_in_subject(settings, envelope, replied_to)
+    if reading.forwarded_from:
+        (name, sender), answered, commands = reading.forwarded_from, [], []
+        if settings.mail and sender == settings.mail.address:
+            sender, reading = envelope.sender, replace(reading, candidate=None)
+    case = Case(contest, message, envelope, reading, sender, name, proven, answered, commands)
+    recent = messages.entries_since(store, envelope.sender, proven, message.arrived - HOUR)
+    exempt = message.vouched or (reading.forwarded_from and proven)
+    if reading.candidate and (recent < settings.limits.entries_per_hour or exempt):
+        return replace(case, verdict=judge.judge(settings, contest.guard, reading, message.hash))
+    return case
 
-    def pass_on(self) -> None:
-        """Puts the message in the organizer's digest, unless they read this mailbox."""
-        if not self.contest.organizer_reads_mailbox:
-            quoted = "\n".join(f"> {line}" for line in self.reading.excerpt[:_EXCERPT].split("\n"))
-            text = f'{self.sender} waits for your answer to "{self.envelope.subject}":\n\n{quoted}'
-            notices.add(self.contest.store, text, self.message.hash)
 
-    def about_entry(self, template: str, verdict: Verdict, **values: Any) -> str:
-        return replies.about_entry(template, self.contest.settings, verdict, self.proven, **values)
+def _new_in_subject(settings: Settings, envelope: Envelope, replied_to: list[Posted]) -> list[str]:
+    """A reply inherits its subject, and a command that came with it is carried out already."""
+    command = command_in(settings, envelope.subject)
+    inherited = [command_in(settings, letter.subject) for letter in replied_to]
+    return [command] if command and command not in inherited else []
+
+
+def may_forward(settings: Settings, envelope: Envelope) -> bool:
+    """The organizer's replies quote whole messages too, and are no forwards."""
+    return envelope.sender == settings.organizer and not envelope.subject.lower().startswith("re:")
+
+
+def command_in(settings: Settings, subject: str) -> str | None:
+    rest = after_subject(subject, settings.subject)
+    return subject_command(
+        subject.lower().removeprefix("re:") if rest is None or not settings.subject else rest
+    )

@@ -8,6 +8,7 @@ from bot.contest.folder import Contest, log
 from bot.errors import UsageError
 from bot.mail.envelope import read_envelope
 from bot.post import outbox
+from bot.post.answers import about_entry, answer, reply
 from bot.post.case import Case, Decision
 from bot.protocol.reading import Reading
 from bot.report import replies
@@ -54,7 +55,7 @@ def request(case: Case, action: str) -> Decision:
 def confirm(case: Case, letter: Posted) -> Decision:
     hold = holds.get(case.contest.store, int(letter.about))
     if not hold.open:
-        case.answer("nothing held")
+        answer(case, "nothing held")
         return Outcome.COMMAND, "yes, to a confirmation that was already used"
     holds.close(case.contest.store, hold.id)
     return _make(case, _change_in(hold))
@@ -73,7 +74,7 @@ def disown(case: Case, letter: Posted) -> Decision:
             store,
             f"{case.sender} did not send version {number} of {entry.name}, so it is out of play.",
         )
-    case.answer("disowned", entry=entry)
+    answer(case, "disowned", entry=entry)
     return Outcome.COMMAND, "not me"
 
 
@@ -125,7 +126,7 @@ def _hold_late(case: Case) -> Decision:
     store = case.contest.store
     if not any(hold.reason == Reason.LATE for hold in holds.waiting(store, case.sender)):
         earlier = entries.playing_for(store, case.sender)
-        case.answer("late", closed=case.closed, earlier=earlier)
+        answer(case, "late", closed=case.closed, earlier=earlier)
     hold_entry(case, Reason.LATE)
     return Outcome.HELD, "late"
 
@@ -133,12 +134,12 @@ def _hold_late(case: Case) -> Decision:
 def _ask_to_confirm(case: Case, change: Change) -> Decision:
     hold, token = _hold(case, change, Reason.UNCONFIRMED), outbox.new_token()
     if change.submission:
-        text = case.about_entry(
-            "confirm", change.submission.verdict, action=change.action, token=token
+        text = about_entry(
+            case, "confirm", change.submission.verdict, action=change.action, token=token
         )
     else:
         text = replies.write("confirm", case.contest.settings, action=change.action, token=token)
-    case.reply("confirm", text, key=f"confirm:{hold}", about=str(hold), token=token)
+    reply(case, "confirm", text, key=f"confirm:{hold}", about=str(hold), token=token)
     return Outcome.HELD, f"{change.action}, until the sender confirms"
 
 
@@ -151,13 +152,14 @@ def _make(case: Case, change: Change) -> Decision:
             entries.withdraw(case.contest.store, entry.id, change.arrived)
         for hold in (held := _held_entries(case, change)):
             holds.close(case.contest.store, hold.id)
-        case.answer(
+        answer(
+            case,
             "withdrawn",
             names=[entry.name for entry in withdrawn] or ["the one that was held"] * bool(held),
         )
     else:
         outbox.stop_letters(case.contest, case.sender, change.action == "stop")
-        case.answer("stopped" if change.action == "stop" else "started")
+        answer(case, "stopped" if change.action == "stop" else "started")
     return Outcome.COMMAND, change.action
 
 
@@ -180,12 +182,12 @@ def _file(case: Case, change: Change, submission: Submission) -> Decision:
     try:
         target = entrants.target_of(contest, submission)
     except NoRoom as full:
-        case.answer("which", names=full.names)
+        answer(case, "which", names=full.names)
         return Outcome.REJECTED, "the address has all the entries that it may"
     raw = messages.path_of(store, change.message).read_bytes()
     entry, number = entrants.file(contest, submission, target, change.arrived, raw)
-    receipt = case.about_entry("receipt", submission.verdict, entry=entry, number=number)
-    case.reply("receipt", receipt, key=f"receipt:{change.message}", about=f"{entry.id}/{number}")
+    receipt = about_entry(case, "receipt", submission.verdict, entry=entry, number=number)
+    reply(case, "receipt", receipt, key=f"receipt:{change.message}", about=f"{entry.id}/{number}")
     if any(run.kind == "final" and contest.is_closed(run.started) for run in runs.every(store)):
         notices.add(
             store,

@@ -10,8 +10,8 @@ from bot.intake import judge
 from bot.intake.judge import PLAYERS, ROUNDS, Verdict
 from bot.mail.archive import saved_messages
 from bot.mail.envelope import fingerprint, read_envelope
-from bot.post import inbox
-from bot.post.handle import command_in, may_forward
+from bot.post import addressed
+from bot.post.case import command_in, may_forward
 from bot.protocol.reading import Problem
 
 
@@ -45,7 +45,7 @@ def _check_message(
     settings: Settings, raw: bytes, players: int, rounds: int, filing: bool
 ) -> Verdict:
     envelope, guard = read_envelope(raw), guard_for(settings)
-    if not filing and (envelope.automatic or not inbox.is_addressed(settings, envelope)):
+    if not filing and (envelope.automatic or not addressed.is_addressed(settings, envelope)):
         return Verdict("ignored")
     reading = judge.read(settings, guard, raw, may_forward=may_forward(settings, envelope))
     reading.commands += filter(None, [command_in(settings, envelope.subject)])

@@ -3,6 +3,7 @@
 import re
 
 from bot.post import changes
+from bot.post.answers import pass_on
 from bot.post.case import Case, Decision
 from bot.protocol.headers import TOKEN
 from bot.store import letters, messages, notices
@@ -38,7 +39,7 @@ def organizers_thread(case: Case) -> Decision | None:
     if case.verdict and case.verdict.status == "accepted":
         changes.hold_entry(case, Reason.IN_PERSON)
     elif case.contest.settings.organizer not in case.envelope.recipients:
-        case.pass_on()
+        pass_on(case)
     return _LEFT_ALONE
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from bot.contest import schedule
 from bot.post import changes, in_person
+from bot.post.answers import about_entry, answer, pass_on, reply
 from bot.post.case import Case, Decision
 from bot.report import replies
 from bot.report.render import local_time
@@ -32,8 +33,8 @@ def _not_me(case: Case) -> Decision | None:
 def _too_many(case: Case) -> Decision | None:
     if not case.reading.candidate or case.verdict:
         return None
-    case.answer(
-        "too many", key=f"too many:{case.sender}:{case.proven}:{case.message.arrived // 3600}"
+    answer(
+        case, "too many", key=f"too many:{case.sender}:{case.proven}:{case.message.arrived // 3600}"
     )
     return Outcome.OVER_LIMIT, "too many entries in an hour"
 
@@ -42,9 +43,9 @@ def _test(case: Case) -> Decision | None:
     if "test" not in case.commands or "submit" in case.commands:
         return None
     if not case.verdict:
-        case.answer("nothing to test")
+        answer(case, "nothing to test")
         return Outcome.COMMAND, "test, with no entry"
-    case.reply("test", case.about_entry("tested", case.verdict))
+    reply(case, "test", about_entry(case, "tested", case.verdict))
     return Outcome.TESTED, case.verdict.status
 
 
@@ -52,8 +53,8 @@ def _rejected(case: Case) -> Decision | None:
     if not case.verdict or case.verdict.status == "accepted":
         return None
     earlier = entries.playing_for(case.contest.store, case.sender)
-    text = case.about_entry("rejection", case.verdict, earlier=earlier, closed=case.closed)
-    case.reply("rejection", text)
+    text = about_entry(case, "rejection", case.verdict, earlier=earlier, closed=case.closed)
+    reply(case, "rejection", text)
     return Outcome.REJECTED, case.verdict.problems[0].message.rstrip(".")
 
 
@@ -79,9 +80,9 @@ def _change(case: Case) -> Decision | None:
 def _help(case: Case) -> Decision | None:
     if "help" not in case.commands:
         return None
-    case.reply("help", replies.about_contest("help", case.contest.settings))
+    reply(case, "help", replies.about_contest("help", case.contest.settings))
     if len(case.reading.excerpt.split()) > 20:  # More than a greeting: there is a question too.
-        case.pass_on()
+        pass_on(case)
     return Outcome.COMMAND, "help"
 
 
@@ -90,7 +91,8 @@ def _status(case: Case) -> Decision | None:
         return None
     contest, now = case.contest, time.time()
     upcoming, closes = schedule.next_run(contest, now), contest.closes
-    case.answer(
+    answer(
+        case,
         "status",
         own=entries.playing_for(contest.store, case.sender),
         held=holds.waiting(contest.store, case.sender),
@@ -108,16 +110,16 @@ def _question(case: Case) -> Decision:
                 case.contest.store, f"No entry was found in what you forwarded from {case.sender}."
             )
         return Outcome.QUESTION, "the organizer's own, with no entry"
-    case.pass_on()
+    pass_on(case)
     letter, words = next(iter(case.answered), None), case.reading.excerpt
     answers = letter and letter.kind
     if letter and answers == "confirm" and holds.get(case.contest.store, int(letter.about)).open:
-        case.answer("unconfirmed", key=f"unconfirmed:{letter.about}")
+        answer(case, "unconfirmed", key=f"unconfirmed:{letter.about}")
     elif re.search(r"\d", words) and "?" not in words and answers != "question":
         # It may have been meant as an entry, and silence would say that it was one.
-        case.answer("question")
+        answer(case, "question")
     else:
-        case.answer("question", key=f"question:{case.sender}")
+        answer(case, "question", key=f"question:{case.sender}")
     return Outcome.QUESTION, ""
 
 

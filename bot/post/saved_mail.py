@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.contest.folder import Contest, mail_settings
 from bot.mail.archive import saved_messages
 from bot.mail.envelope import fingerprint, read_envelope
-from bot.post import inbox
+from bot.post import addressed
 from bot.post.handle import handle
 from bot.store import messages
 from bot.store.messages import Message, Outcome
@@ -29,7 +29,7 @@ def import_mail(
             envelope, known = read_envelope(raw), messages.get(store, hash := fingerprint(raw))
             if known and known.outcome not in (None, Outcome.SET_ASIDE):
                 skipped["already handled"] += 1
-            elif not (any_subject or known or inbox.belongs(contest, envelope)):
+            elif not (any_subject or known or addressed.belongs(contest, envelope)):
                 skipped["with another subject (--any-subject takes those too)"] += 1
             else:
                 found[hash] = (known.arrived if known else envelope.date or now), envelope, raw
