@@ -15,6 +15,7 @@ from bot.analysis.standings import head_to_head
 from bot.arrays import Floats
 from bot.engine.tally import Tally
 from bot.games import Game
+from bot.games.slips import possible_rounds
 
 # Of the widest lead that one round allows. Honest but forgiving entries can lose nearly this much.
 LARGE_GIFT = 0.65
@@ -36,8 +37,7 @@ class Gift:
 
 def gifts(game: Game, tally: Tally, players: int, rounds: int) -> Iterator[Gift]:
     """Entries that fall far behind one opponent, and hardly any other."""
-    table = game.payoff_table[0]
-    widest = (table.max(axis=1) - table.min(axis=1)).max()
+    widest = np.ptp(game.score(possible_rounds(game))[0].astype(np.int64), axis=-1).max()
     leads = _leads(game, tally, players, rounds)
     generous = (leads >= LARGE_GIFT * widest).any(axis=0) & (widest > 0)
     for follower in np.flatnonzero(generous).tolist():
