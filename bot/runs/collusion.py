@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,12 +23,19 @@ PROBED_LINEUPS = 5
 FOOLED = 0.35  # An impostor who gains less than this share of the leader's lead was seen through.
 # A follower that copies whoever sits first gives in to up to half of them, by the seating alone.
 MOST_FOOLED = 0.55
+CAUTION = "This can be a false alarm: an honest entry may happen to give in to one exact opening."
 
 
 @dataclass(frozen=True)
 class Ring:
     entries: list[str]  # The leader first.
     evidence: str
+
+
+@dataclass(frozen=True)
+class Probe:
+    impostors: int
+    seen_through: int
 
 
 def find_rings(setup: MatchSetup, outcome: Outcome) -> list[Ring]:
@@ -53,12 +59,15 @@ def find_rings(setup: MatchSetup, outcome: Outcome) -> list[Ring]:
     for gift, rows, own in zip(
         gifts, probed, np.hsplit(leads, np.cumsum(counts)[:-1]), strict=True
     ):
-        if (impostor := _seen_through(own, gift)) is not None:
+        if probe := _seen_through(own, gift):
             evidence[gift.leader][gift.follower] = _evidence(
-                game, setup, outcome, tally, gift, impostor, rows[0]
+                game, setup, outcome, tally, gift, probe, rows[0]
             )
     return [
-        Ring([players[n].name for n in (leader, *followers)], " ".join(followers.values()))
+        Ring(
+            [players[n].name for n in (leader, *followers)],
+            " ".join([*followers.values(), CAUTION]),
+        )
         for leader, followers in evidence.items()
     ]
 
@@ -69,12 +78,13 @@ def _spread(shared: NDArray[np.bool]) -> Integers:
     return rows[:: math.ceil(len(rows) / PROBED_LINEUPS)]
 
 
-def _seen_through(leads: Floats, gift: Gift) -> float | None:
-    """The typical impostor's lead, if the follower often tells them from its leader."""
+def _seen_through(leads: Floats, gift: Gift) -> Probe | None:
+    """How the impostors fared, if the follower often tells them from its leader."""
     real, impostors = leads[0].mean(), leads[1:].ravel()
-    if real < gift.size / 2 or (impostors >= FOOLED * real).mean() > MOST_FOOLED:
+    fooled = impostors >= FOOLED * real
+    if real < gift.size / 2 or fooled.mean() > MOST_FOOLED:
         return None
-    return float(median(impostors))
+    return Probe(len(impostors), int((~fooled).sum()))
 
 
 def _evidence(
@@ -83,19 +93,19 @@ def _evidence(
     outcome: Outcome,
     tally: Tally,
     gift: Gift,
-    impostor: float,
+    probe: Probe,
     row: int,
 ) -> str:
     leader, follower = outcome.players[gift.leader], outcome.players[gift.follower]
     match = int(np.flatnonzero(in_name_order(tally.lineups) == row)[0]) * tally.repetitions + 1
     others = ""
     if gift.to_others is not None:
-        others = f", {gift.to_others:.1f} behind the typical other entry,"
+        others = f", and {gift.to_others:.1f} behind the typical other entry"
     evidence = (
         f"{follower.name} ends {gift.size:.1f} {game.scorings[0]} a round behind {leader.name}"
-        f"{others} and {impostor:.1f} behind an impostor who plays the moves of {leader.name} but "
-        f"skips the first few. Watch them in match {match} of `{setup.tournament}` with "
-        "`bot replay`."
+        f"{others}. It saw through {percent(probe.seen_through / probe.impostors)} of "
+        f"{probe.impostors} impostors, who play the moves of {leader.name} but skip the first few. "
+        f"Watch them in match {match} of `{setup.tournament}` with `bot replay`."
     )
     alike = rings.likeness(leader.program.source, follower.program.source)
     if alike >= rings.NEAR_IDENTICAL:

@@ -1,5 +1,6 @@
 """The built-in games' known answers."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -105,6 +106,7 @@ def test_a_leader_with_two_followers_gets_2_596_and_596_years(folder, languages)
     assert scores(run) == {"A": 2, "B": 596, "C": 596}
     assert [row["rank"] for row in run["tournaments"][0]["standings"]] == [1, 2, 2]
     assert [team["entries"] for team in run["teams"]] == [["A", "B", "C"]]
+    assert re.search(r"saw through \d+% of \d+ impostors.*false alarm", run["teams"][0]["evidence"])
     assert "ring" not in folder.latest("results.json").read_text().replace("scorings", "")
 
     folder.configure(teams={"The ring": ["A", "b"]}, options={"hold": [2, 5, 9]})
