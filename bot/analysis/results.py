@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from bot.games import Insights
 
+#: Goes up whenever a mended fault can change a score, so that `verify` can say so.
+ENGINE = 2
+
 
 @dataclass
 class Standing:
@@ -91,6 +94,7 @@ class Results:
     lowest_wins: bool
     #: The versions of what played it, since another may give other random numbers.
     libraries: dict[str, str]
+    engine: int = 1
 
     def overall_of(self, name: str) -> Overall | None:
         return next((row for row in self.overall if name in (row.members or [row.entry])), None)

@@ -11,9 +11,10 @@ from bot.analysis.overall import shared_ranks
 from bot.analysis.results import Exclusion, Standing, TournamentResult
 from bot.arrays import Floats
 from bot.config import Tournament
+from bot.engine.passes import Repetitions
 from bot.engine.players import Player
 from bot.engine.tally import COURSE, MIX, Tally, mix_step, phase_ends
-from bot.engine.tournament import Outcome, Repetitions
+from bot.engine.tournament import Outcome
 from bot.games import Game
 from bot.text import blank_addresses
 

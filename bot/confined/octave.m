@@ -22,13 +22,13 @@ function host_define(host_text__)
   eval(host_text__);
 end
 
-function host_report(out, mark, round, line, message)
+function host_report(out, mark, seat, round, line, message)
   message = regexprep(regexprep(message, '__seat\d+', ''), '\s+', ' ');
-  fprintf(out, "%s %d %d %s\n", mark, round, line, message(1:min(end, 300)));
+  fprintf(out, "%s %d %d %d %s\n", mark, seat, round, line, message(1:min(end, 300)));
   fflush(out);
 end
 
-function host_report_error(out, round, problem, names)
+function host_report_error(out, seat, round, problem, names)
   line = 0;
   for frame = problem.stack(end:-1:1)'
     if any(strcmp(regexprep(frame.name, '__seat\d+', ''), names)) && frame.line > 0
@@ -36,10 +36,10 @@ function host_report_error(out, round, problem, names)
     end
   end
   if any(strcmp(problem.identifier, {"Octave:bad-alloc", "Octave:out-of-memory"}))
-    host_report(out, "?", round, line, "it ran out of memory");
+    host_report(out, "?", seat, round, line, "it ran out of memory");
     exit();
   end
-  host_report(out, "!", round, line, regexprep(problem.message, ' near line \d+, column \d+', ''));
+  host_report(out, "!", seat, round, line, regexprep(problem.message, ' near line \d+, column \d+', ''));
 end
 
 % A parse error in eval gives a column and no line. Indent each line by its number, and the column
@@ -59,10 +59,19 @@ function column = host_caret(text)
   end
 end
 
+function pattern = host_strings()
+  pattern = '"(?:[^"\\\n]|\\.)*"|(?<![\w)\]}.''])''(?:[^''\n]|'''')*''';
+end
+
+function code = host_without_comments(source)
+  block = '^[ \t]*[%#]\{[ \t]*$[\s\S]*?^[ \t]*[%#]\}[ \t]*$';
+  code = regexprep(source, ['(?:', host_strings(), ')(*SKIP)(*FAIL)|', block, '|[%#][^\n]*'], '', "lineanchors");
+end
+
 % Persistent variables belong to a function, and globals to a name. So a seat gets fresh ones by
 % having its own names for both.
 function text = host_renamed(source, functions, suffix)
-  quoted = ['"(?:[^"\\\n]|\\.)*"|(?<![\w)\]}.''])''(?:[^''\n]|'''')*''|[%#][^\n]*'];
+  quoted = [host_strings(), '|[%#][^\n]*'];
   declared = regexp(regexprep(source, {quoted, '\.\.\.[^\n]*\n'}, ' '), '\<global\s+([^;,\n]+)', "tokens");
   globals = regexp(strjoin(cellfun(@(t) t{1}, declared, "UniformOutput", false), " "), ...
                    '=\s*\S+(*SKIP)(*FAIL)|[A-Za-z]\w*', "match");
@@ -105,13 +114,14 @@ function host_play(in, out)
   [found, starts] = regexp(source, heading, "tokens", "start", "lineanchors");
   functions = cellfun(@(t) t{1}, found, "UniformOutput", false);
   first_line = 1 + sum(source(1:starts(find(strcmp(functions, name), 1))) == "\n");
-  stateful = ~isempty(regexp(source, '\<(persistent|global)\>', "once"));
+  uncommented = host_without_comments(source);
+  stateful = ~isempty(regexp(uncommented, '\<(persistent|global)\>', "once"));
   shadows = any(cellfun(@exist, functions));  % It would replace a function that this host calls.
 
   % Each generator that the source can reach keeps one state for each seat.
   generators = {};
   for pair = {"rand", "randn", "rande", "randg", "randp"; "rand|time|clock|now", "randn", 'rande\>', "randg", 'randp\>'}
-    if ~isempty(regexp(source, pair{2}, "once"))
+    if ~isempty(regexp(uncommented, pair{2}, "once"))
       generators{end + 1} = str2func(pair{1});
     end
   end
@@ -132,9 +142,9 @@ function host_play(in, out)
       plays{seat} = str2func([name, suffix]);
     catch problem
       if strncmp(problem.message, "parse error", 11)
-        host_report(out, "!", 1, host_parse_error_line(source), strtok(problem.message, ">"));
+        host_report(out, "!", 0, 1, host_parse_error_line(source), strtok(problem.message, ">"));
       else
-        host_report_error(out, 1, problem, functions);
+        host_report_error(out, 0, 1, problem, functions);
       end
       break;
     end
@@ -172,13 +182,13 @@ function host_play(in, out)
         if isscalar(code)
           moves(seat) = code;
         else
-          host_report(out, "!", round, first_line, ...
+          host_report(out, "!", seat, round, first_line, ...
                       sprintf("%s() returned %s, not %s", name, host_shown(move), wanted));
           plays{seat} = @(varargin) default;
           moves(seat) = ~listed;
         end
       catch problem
-        host_report_error(out, round, problem, functions);
+        host_report_error(out, seat, round, problem, functions);
         plays{seat} = @(varargin) default;
         moves(seat) = ~listed;
       end

@@ -9,7 +9,7 @@ open my $answers, '>&', 1 or die "no output: $!";
 open STDIN, '<', '/dev/null';
 open STDOUT, '>&', 2;
 binmode $_ for $channel, $answers;
-my ($round, $last_line, $finished) = (1, 0, 0);
+my ($round, $current, $last_line, $finished) = (1, 0, 0, 0);
 
 sub send_all {
     my ($data) = @_;
@@ -31,7 +31,7 @@ sub report {
     $message =~ s/\s+/ /g;
     $message =~ s/Seat\d+(?:::|_)//g;
     utf8::encode($message) if utf8::is_utf8($message);
-    send_all("$mark $round $line " . substr($message, 0, 300) . "\n");
+    send_all("$mark ${\($current + 1)} $round $line " . substr($message, 0, 300) . "\n");
 }
 
 sub report_error {
@@ -45,7 +45,7 @@ $SIG{XCPU} = sub { report('?', entry_line(), 'it ran out of time'); $finished = 
 END { report('?', entry_line(), 'it ran out of memory, or ended its own process') if !$finished }
 
 # Entries seed themselves from the clock and the process id, which would make a run unrepeatable.
-my (@states, @strides, $current);
+my (@states, @strides);
 $$ = 1000;
 *CORE::GLOBAL::time = sub () { 1_800_000_000 + int rand 1_000_000 };
 *CORE::GLOBAL::srand = sub {
@@ -63,8 +63,7 @@ my ($source, $name, $choices, undef, $players, $rounds, @seeds) = map {
 my @choices = split /\t/, $choices;
 my %code = map { $choices[$_] => $_ } 0 .. $#choices;
 my $default = @choices ? $choices[0] : 1;
-my $random = $source =~ /rand|shuffle|sample|time/;
-my @packages = grep { $_ ne 'main' } $source =~ /\bpackage\s+([\w:]+)\s*[;{]/g;
+my @packages = grep { $_ ne 'main' } $source =~ s/(?<!\S)#.*//gr =~ /\bpackage\s+([\w:]+)\s*[;{]/g;
 my $first_line = $source =~ /\bsub\s+\Q$name\E\b/ ? 1 + substr($source, 0, $-[0]) =~ tr/\n// : 0;
 @states = map { hex substr $_, 0, 8 } @seeds;
 @strides = map { 1 | hex substr $_, 8, 8 } @seeds;
@@ -111,7 +110,7 @@ my @others = map { @$_[1 .. $players - 1] } @histories;
 while ($round <= $rounds) {
     my @moves;
     for my $seat (0 .. $#seeds) {
-        reseed($seat) if $random;
+        reseed($seat);
         my $move;
         my $ran = eval { $move = $plays[$seat]->(@{$histories[$seat]}) for $topics[$seat]; 1 };
         my $code = @choices ? $code{$move} : $move =~ /\A[1-9][0-9]{0,17}\z/ ? $move : undef;

@@ -1,6 +1,6 @@
 """The template process: it imports what its children will need, then forks one on request.
 
-Each request is a `REQUEST`. One with two pipes attached, and perhaps a `page`, starts a child that
+Each request is a `REQUEST`. One with two pipes attached starts a child that
 talks through them, and is answered with the child's id. One without ends a child. No child is
 reaped before that, so its id cannot pass to another process while the bot still holds it.
 """
@@ -23,7 +23,6 @@ from typing import NoReturn
 from bot.confined import interpreters
 from bot.confined.kernel import Confinement, Needs, limit_children, limit_resources
 from bot.protocol.wire import ANSWER, IN, OUT, READY, REQUEST
-from bot.sandbox import page
 
 # The template has one thread, so Python's tidying after a fork has nothing to do, and would only
 # cost each child its own copy of a hundred pages.
@@ -69,7 +68,7 @@ def _serve(control: socket.socket, become_child: Callable[[list[int], int, int],
     dying: list[int] = []
     try:
         while True:
-            request, pipes, _, _ = socket.recv_fds(control, REQUEST.size, 3)
+            request, pipes, _, _ = socket.recv_fds(control, REQUEST.size, 2)
             if not request:
                 return
             pid, memory, cpu_seconds = REQUEST.unpack(request)
@@ -109,9 +108,7 @@ def _become_child(
         limit_resources(own_memory + memory, cpu_seconds)
         if confinement:
             confinement.apply()
-        for shared in pipes[2:]:
-            os.dup2(shared, page.DESCRIPTOR)
-        os.closerange(len(pipes) + 1, max(pipes) + 1)  # All above 0, 1, 2 and any page.
+        os.closerange(3, max(pipes) + 1)
         work()
     except BaseException as error:
         os.write(OUT, f"{type(error).__name__}: {error}".encode(errors="replace"))

@@ -6,18 +6,20 @@ from itertools import pairwise
 
 import numpy as np
 
+from bot.arrays import Integers
 from bot.engine import seeds
 from bot.engine.batch import Batch
 from bot.engine.exchange import Exchange
 from bot.engine.sampler import Sampler
 from bot.engine.scorer import Scorer
-from bot.engine.tally import Played, first_fault, phase_ends
+from bot.engine.tally import Failures, Played, phase_ends
 from bot.games import load_game
-from bot.sandbox.lone_seat import open_seats
-from bot.sandbox.seats import Table
+from bot.sandbox.seats import Seats, Table
 
 #: Hears how many moves have just been played. It may raise, to stop the batch.
 Progress = Callable[[int], None]
+#: By the player's name: its seats, and their slots.
+Hosts = dict[str, tuple[Seats, Integers]]
 CHUNK_MOVES = 60_000  # Scored at once; more would fall out of the processor's cache.
 CHUNK_ROUNDS = 200  # With processes at the table, progress is reported at least this often.
 
@@ -40,11 +42,11 @@ def play_lockstep(batch: Batch, progress: Progress) -> Played:
     sampler = Sampler(batch, slots, seed_words)
     scorer = Scorer(game, batch)
     with ExitStack() as stack:
-        hosts = {}
+        hosts: Hosts = {}
         for player, own in zip(batch.players, slots, strict=True):
             if player.needs_process and player.name not in batch.benched:
                 own_seeds = [words.tobytes() for words in seed_words[own]]
-                hosted = open_seats(player.program, own_seeds, table, setup.guard)
+                hosted = Seats(player.program, own_seeds, table, setup.guard)
                 hosts[player.name] = stack.enter_context(closing(hosted)), own
         exchange = Exchange(list(hosts.values()), order, table) if hosts else None
         most = max(1, min(CHUNK_MOVES // (matches * seats), CHUNK_ROUNDS if hosts else CHUNK_MOVES))
@@ -55,10 +57,42 @@ def play_lockstep(batch: Batch, progress: Progress) -> Played:
                 exchange.play(moves, start)
             scorer.add(moves.reshape(-1, matches, seats), phase)
             progress(moves.size)
-        if exchange:
-            exchange.finish()
-    faults = {name: first_fault(each.faults) for name, (each, _) in hosts.items() if each.faults}
-    return scorer.played(faults)
+            if _all_spoilt(batch, hosts):
+                break
+        else:
+            if exchange:
+                exchange.finish()
+    return scorer.played(_first_failures(batch, hosts))
+
+
+def _all_spoilt(batch: Batch, hosts: Hosts) -> bool:
+    """Whether someone has failed in every match, so that nothing more can count."""
+    if batch.setup.blind or batch.setup.keep_moves:
+        return False
+    return len(_benched_matches(batch) | _first_failures(batch, hosts).keys()) == len(batch)
+
+
+def _first_failures(batch: Batch, hosts: Hosts) -> Failures:
+    """A failed seat plays the default move, which may trip up the others, unless they are blind."""
+    found = [
+        (failure, slot // batch.lineups.shape[1], name)
+        for name, (hosted, own) in hosts.items()
+        for failure in hosted.failures
+        for slot in (own.tolist() if failure.seat is None else [int(own[failure.seat])])
+    ]
+    first_turns = dict.fromkeys(_benched_matches(batch), 0)
+    failures: Failures = {}
+    for failure, match, name in sorted(found, key=lambda each: each[0].turn):
+        if first_turns.setdefault(match, failure.turn) == failure.turn or batch.setup.blind:
+            failures.setdefault(match, {}).setdefault(name, failure.fault)
+    return failures
+
+
+def _benched_matches(batch: Batch) -> set[int]:
+    if not batch.benched:
+        return set()
+    benched = np.array([player.name in batch.benched for player in batch.players])
+    return set(np.flatnonzero(benched[batch.lineups].any(axis=1)).tolist())
 
 
 def _chunks(rounds: int, most: int) -> Iterator[tuple[int, int, int]]:

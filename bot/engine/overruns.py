@@ -10,8 +10,7 @@ import numpy as np
 
 from bot.engine.batch import Batch
 from bot.engine.lockstep import Progress, play_lockstep
-from bot.engine.tally import Played, merge_faults
-from bot.protocol.program import Fault
+from bot.engine.tally import Failures, Played
 
 
 def unwatched(_: int) -> None:
@@ -20,43 +19,46 @@ def unwatched(_: int) -> None:
 
 def play_batch(batch: Batch, progress: Progress = unwatched) -> Played:
     parts: list[Played] = []
-    faults: dict[str, Fault] = {}
+    failures: Failures = {}
     start, width = 0, len(batch)
     while start < len(batch):
         part = batch.part(start, start + width)
         played = play_lockstep(part, progress)
-        suspects = {name for name, fault in played.faults.items() if fault.overrun}
-        guilty = {name: played.faults[name] for name in suspects}
-        if len(part) > 1:
-            guilty = _confirm(part, suspects)
-        merge_faults(faults, guilty)
-        batch = replace(batch, benched=batch.benched | guilty.keys())
-        if suspects - guilty.keys():
+        suspects = _overran(played.failures)
+        confirmed = _confirm(part, suspects) if len(part) > 1 else played.failures
+        guilty = _overran(confirmed).keys()
+        failures |= {start + match: faults for match, faults in confirmed.items()}
+        batch = replace(batch, benched=batch.benched | guilty)
+        if suspects.keys() - guilty:
             width = max(1, len(part) // 4)
             continue
-        merge_faults(faults, {name: f for name, f in played.faults.items() if not f.overrun})
+        for match, faults in played.failures.items():
+            if own := {name: fault for name, fault in faults.items() if not fault.overrun}:
+                failures.setdefault(start + match, own)
         parts.append(played)
         start += len(part)
         width = len(batch) if guilty else width
-    return _joined(parts, faults)
+    return _joined(parts, failures)
 
 
-def _confirm(batch: Batch, suspects: set[str]) -> dict[str, Fault]:
-    """The suspects that also overrun in the first of their matches, played alone."""
-    first_matches = {
-        int((batch.lineups == index).any(axis=1).argmax())
-        for index, player in enumerate(batch.players)
-        if player.name in suspects
+def _overran(failures: Failures) -> dict[str, int]:
+    """Those who overran, each with the first of the matches that it happened in."""
+    latest_first = sorted(failures.items(), reverse=True)
+    return {
+        name: match for match, faults in latest_first for name in faults if faults[name].overrun
     }
-    guilty: dict[str, Fault] = {}
-    for match in sorted(first_matches):
-        alone = replace(batch.part(match, match + 1), benched=batch.benched | guilty.keys())
-        faults = play_lockstep(alone, unwatched).faults
-        guilty |= {name: f for name, f in faults.items() if f.overrun and name in suspects}
-    return guilty
 
 
-def _joined(parts: list[Played], faults: dict[str, Fault]) -> Played:
+def _confirm(batch: Batch, suspects: dict[str, int]) -> Failures:
+    """The failures in the suspects' matches, when each of those is played alone."""
+    alone = {
+        match: play_lockstep(batch.part(match, match + 1), unwatched).failures
+        for match in set(suspects.values())
+    }
+    return {match: failures[0] for match, failures in alone.items() if failures}
+
+
+def _joined(parts: list[Played], failures: Failures) -> Played:
     moves = [part.moves for part in parts if part.moves is not None]
     return Played(
         np.concatenate([part.points for part in parts]),
@@ -64,6 +66,6 @@ def _joined(parts: list[Played], faults: dict[str, Fault]) -> Played:
             name: np.concatenate([part.counters[name] for part in parts])
             for name in parts[0].counters
         },
-        faults,
+        failures,
         np.concatenate(moves, axis=1) if moves else None,
     )

@@ -1,8 +1,9 @@
 """Who can take a seat: entries, champions and house players."""
 
-import re
+import ast
 from dataclasses import dataclass
 
+from bot.errors import UsageError
 from bot.games import Game
 from bot.protocol.program import Program
 
@@ -25,10 +26,14 @@ class Player:
 
 
 def house_program(game: Game, name: str) -> Program:
-    """House players are the game's own code, so a glance at the source tells what they are."""
+    """House players are the game's own code, so this process may parse them."""
     source = game.house[name]
-    if re.search(r"^def play\(", source, re.MULTILINE):
+    try:
+        body = ast.parse(source).body
+    except SyntaxError as error:
+        raise UsageError(f"The game's house player {name} cannot be read: {error}") from None
+    if any(isinstance(node, ast.FunctionDef) and node.name == "play" for node in body):
         return Program("function", "python", source, "play")
-    if classes := re.findall(r"^class (\w+)", source, re.MULTILINE):
+    if classes := [node.name for node in body if isinstance(node, ast.ClassDef)]:
         return Program("class", "python", source, classes[-1])
     return Program("distribution", "python", source)

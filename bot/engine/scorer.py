@@ -4,9 +4,8 @@ import numpy as np
 
 from bot.arrays import Integers
 from bot.engine.batch import Batch
-from bot.engine.tally import COURSE, MIX, MIX_NUMBERS, Played, mix_step, phase_ends
+from bot.engine.tally import COURSE, MIX, MIX_NUMBERS, Failures, Played, mix_step, phase_ends
 from bot.games import Game
-from bot.protocol.program import Fault
 
 
 class Scorer:
@@ -36,6 +35,6 @@ class Scorer:
             for name, counts in self._game.count(moves).items():
                 self._counters[name] = self._counters.get(name, 0) + counts
 
-    def played(self, faults: dict[str, Fault]) -> Played:
+    def played(self, failures: Failures) -> Played:
         moves = np.concatenate(self._moves) if self._moves else None
-        return Played(self._points.transpose(1, 2, 0), self._counters, faults, moves)
+        return Played(self._points.transpose(1, 2, 0), self._counters, failures, moves)

@@ -13,6 +13,7 @@ PHASES = 10
 #: how often each move was played in each phase.
 COURSE, MIX = "course", "mix"
 MIX_NUMBERS = 6
+Failures = dict[int, dict[str, Fault]]
 
 
 @dataclass
@@ -21,8 +22,16 @@ class Played:
 
     points: Integers  # (matches, seats, scorings)
     counters: dict[str, Integers]
-    faults: dict[str, Fault] = field(default_factory=dict)
+    #: For each match in which anyone failed, those who failed first. Later ones had seen junk.
+    failures: Failures = field(default_factory=dict)
     moves: Integers | None = None  # (rounds, matches, seats), for a replay alone.
+
+    @property
+    def faults(self) -> dict[str, Fault]:
+        found: dict[str, Fault] = {}
+        for name, fault in (each for match in self.failures.values() for each in match.items()):
+            found[name] = first_fault(fault, found.get(name, fault))
+        return found
 
 
 @dataclass
@@ -94,11 +103,6 @@ def phase_ends(rounds: int) -> list[int]:
     return [rounds * phase // phases for phase in range(1, phases + 1)]
 
 
-def merge_faults(faults: dict[str, Fault], more: dict[str, Fault]) -> None:
-    for name, fault in more.items():
-        faults[name] = first_fault([fault, faults.get(name, fault)])
-
-
-def first_fault(faults: list[Fault]) -> Fault:
+def first_fault(*faults: Fault) -> Fault:
     """The one to report. The choice does not depend on how matches were batched."""
     return min(faults, key=lambda f: (f.overrun, f.round or 0, f.line or 0, f.message))

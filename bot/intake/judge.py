@@ -5,14 +5,13 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from bot.config import Settings
-from bot.intake.trial import Trial, run_trial
+from bot.intake.trial import TABLE_SIZES, Trial, run_trial
+from bot.protocol.checks import checked_reading
 from bot.protocol.limits import LARGEST_MESSAGE
 from bot.protocol.program import EntryFailed, Fault, Guard, Program
 from bot.protocol.reading import Problem, Reading, Request, refusal
-from bot.sandbox.jobs import ask, evaluate, with_compiled
+from bot.sandbox.jobs import ask, evaluate, prepared
 from bot.sandbox.process import template
-from bot.store.runs import adapter
-from bot.text import one_line
 
 PLAYERS, ROUNDS = 5, 100
 _READER_SECONDS, _READER_MEMORY_MB = 10, 512
@@ -29,6 +28,8 @@ class Verdict:
     #: What a distribution's weights added up to before they were scaled.
     total: float = 1
     trial: Trial | None = None
+    #: A distribution's probabilities depend on the size of the table.
+    by_table: bool = False
 
     @property
     def blind(self) -> bool:
@@ -64,9 +65,7 @@ def read(settings: Settings, guard: Guard, data: bytes, **about: Any) -> Reading
         return Reading(
             refusal(f"it could not be read within {limits}; send the entry alone, as plain text")
         )
-    if "crash" in answer:
-        raise RuntimeError(f"the reader failed: {answer['crash']}")
-    return adapter(Reading).validate_python(answer)
+    return checked_reading(answer, request)
 
 
 def too_large() -> Reading:
@@ -86,21 +85,24 @@ def judge(
     if not (candidate := reading.candidate):
         return Verdict("command" if reading.commands else "message")
     program = candidate.program
-    verdict = Verdict("rejected", program, candidate.repairs, _tidy(candidate.problems))
+    verdict = Verdict("rejected", program, candidate.repairs, candidate.problems)
     if candidate.problems or not program:
         return verdict
+    verdict.program = program = prepared(program, guard)
     try:
-        verdict.program = program = with_compiled(program, guard)
         if program.kind == "distribution":
             weights = evaluate(program, guard, players, rounds)
             verdict.total = sum(weights)
             scale = 1 if abs(verdict.total - 1) < 1e-9 else verdict.total
             verdict.probabilities = [weight / scale for weight in weights]
         verdict.trial = run_trial(settings, guard, program, seed, players, rounds)
+        if program.kind == "distribution" and not settings.game.seating.size:
+            others = (evaluate(program, guard, size, rounds) for size in TABLE_SIZES)
+            verdict.by_table = any(each != weights for each in others)
     except EntryFailed as failure:
         problems = [_problem(failure.fault, program, guard), *candidate.warnings]
-        return replace(verdict, problems=_tidy(problems), probabilities=None)
-    return replace(verdict, status="accepted", problems=_tidy(candidate.warnings))
+        return replace(verdict, problems=problems, probabilities=None)
+    return replace(verdict, status="accepted", problems=candidate.warnings)
 
 
 def _problem(fault: Fault, program: Program, guard: Guard) -> Problem:
@@ -115,7 +117,3 @@ def _problem(fault: Fault, program: Program, guard: Guard) -> Problem:
     elif program.kind == "distribution" and message.startswith("NameError"):
         message += ". A distribution may use num_players, num_rounds and math"
     return Problem(fault.line, message)
-
-
-def _tidy(problems: list[Problem]) -> list[Problem]:
-    return [Problem(problem.line, one_line(problem.message, 800)) for problem in problems[:10]]

@@ -8,8 +8,8 @@ import numpy as np
 from bot.config import Settings
 from bot.engine.batch import Batch, MatchSetup
 from bot.engine.overruns import play_batch
+from bot.engine.passes import made_ready
 from bot.engine.players import Player, house_program
-from bot.engine.tournament import with_weights
 from bot.errors import BotError
 from bot.games import Game, load_game
 from bot.protocol.program import EntryFailed, Fault, Guard, Program
@@ -96,7 +96,7 @@ def _play(setup: MatchSetup, program: Program, tables: list[list[Program]]) -> l
     """The entry's total at each table."""
     house = [Player(f"House {n}", each) for n, each in enumerate(chain(*tables))]
     seats = len(tables[0]) + 1
-    players, faults = with_weights(setup, [Player(_ENTRY, program), *house], seats)
+    players, faults = made_ready(setup, [Player(_ENTRY, program), *house], seats)
     if _ENTRY in faults:
         raise EntryFailed(replace(faults[_ENTRY], round=None))
     if not faults:

@@ -70,13 +70,15 @@ def open_case(contest: Contest, message: Message, envelope: Envelope, raw: bytes
     trusted = settings.mail and settings.mail.trust_dmarc
     proven = bool(message.vouched or answered or (trusted and passed_dmarc(envelope, trusted)))
     commands = reading.commands + _new_in_subject(settings, envelope, replied_to)
+    recent = messages.entries_since(store, envelope.sender, proven, message.arrived - HOUR)
+    exempt = message.vouched or (reading.forwarded_from and proven)
     if reading.forwarded_from:
+        # The organizer's proof is no proof of a sender whom only the reader has named.
         (name, sender), answered, commands = reading.forwarded_from, [], []
+        proven = message.vouched
         if settings.mail and sender == settings.mail.address:
             sender, reading = envelope.sender, replace(reading, candidate=None)
     case = Case(contest, message, envelope, reading, sender, name, proven, answered, commands)
-    recent = messages.entries_since(store, envelope.sender, proven, message.arrived - HOUR)
-    exempt = message.vouched or (reading.forwarded_from and proven)
     if reading.candidate and (recent < settings.limits.entries_per_hour or exempt):
         return replace(case, verdict=judge.judge(settings, contest.guard, reading, message.hash))
     return case

@@ -12,11 +12,11 @@ from bot.post.answers import about_entry, answer, reply
 from bot.post.case import Case, Decision
 from bot.protocol.reading import Reading
 from bot.report import replies
+from bot.shapes import adapter
 from bot.store import entries, holds, messages, notices, runs
 from bot.store.holds import Hold, Reason
 from bot.store.letters import Posted
 from bot.store.messages import Outcome
-from bot.store.runs import adapter
 
 COMMANDS = ("withdraw", "stop", "start")
 

@@ -1,10 +1,29 @@
 """What goes into the sandbox, and the verdict that comes out when it fails."""
 
+import sys
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.util import find_spec, source_hash
+from pathlib import Path
 
 FILE_NAME = "<entry>"
 LARGEST_MOVE = 2**63 - 1
+LARGEST_WEIGHTED = 100_000  # The largest number that a distribution may play.
 SUFFIXES = {"python": ".py", "perl": ".pl", "octave": ".m"}
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """What a confined process made of a Python source, before any of it ran."""
+
+    rules: str  # The `current_rules` of that day.
+    #: Spares each of the entry's processes the compiling. Only they open it.
+    code: str
+    imports_numpy: bool
+    #: Its syntax tree shows that its seats can share one run of the source.
+    plain: bool
+    #: It is plain, and has no use for chance.
+    steady: bool
 
 
 @dataclass(frozen=True)
@@ -13,8 +32,7 @@ class Program:
     language: str
     source: str
     target: str = ""  # The name of the class or function that plays.
-    #: Code that spares each of its processes the compiling, which they do if it is missing.
-    compiled: str = field(default="", compare=False, repr=False)
+    prepared: Prepared | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -47,3 +65,13 @@ class EntryFailed(Exception):
     def __init__(self, fault: Fault) -> None:
         super().__init__(str(fault))
         self.fault = fault
+
+
+@cache
+def current_rules() -> str:
+    """Changes with Python, RestrictedPython and the host, and saved code is then of no use."""
+    library = find_spec("RestrictedPython")
+    assert library and library.origin
+    host = sorted((Path(__file__).parents[1] / "confined/python").glob("*.py"))
+    files = [Path(library.origin).with_name("transformer.py"), *host]
+    return source_hash(sys.version.encode() + b"".join(map(Path.read_bytes, files))).hex()

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from bot.protocol.program import Program
 
-LONGEST_SOURCE = 100_000
+LONGEST_SOURCE, LONGEST_EXCERPT, MOST_TOKENS = 100_000, 2000, 20
+TOO_LONG = f"an entry may be at most {LONGEST_SOURCE // 1000} KB"
 
 
 @dataclass(frozen=True)

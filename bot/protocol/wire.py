@@ -7,16 +7,18 @@ A host of seats answers its fields with the first round's moves. Each later mess
 seat's view of the round just played (one byte, if blind), and is answered with the next moves.
 Moves are native 64-bit integers, after the marker MOVES. Before that marker may come fault lines:
 
-    ! ROUND LINE MESSAGE    one seat failed, and plays the default move from now on
-    ? ROUND LINE MESSAGE    the process ran out of time or memory, and is done
+    ! SEAT ROUND LINE MESSAGE    that seat failed, and plays the default move from now on
+    ? SEAT ROUND LINE MESSAGE    the process ran out of time or memory, and is done
 
-Any other text is the last words of a process that crashed or was stopped.
+Seats count from 1, and 0 stands for all of them. Any other text is the last words of a process
+that crashed or was stopped.
 """
 
 import json
 import os
 import struct
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 IN, OUT = 0, 1  # Pipes: a round trip on a socket costs twice as much.
 READY = b"R"
@@ -24,6 +26,20 @@ MOVES = bytes(8)
 BLIND = b"."
 REQUEST = struct.Struct("qqq")  # The child to end, or the memory and CPU seconds of a new one.
 ANSWER = struct.Struct("q")
+
+
+@dataclass(frozen=True)
+class SeatsRequest:
+    """The first field for a Python host, as JSON. The source and each seat's seed follow it."""
+
+    kind: str
+    target: str
+    code: str  # Saved code, if there is any.
+    choices: Sequence[int | str]
+    players: int
+    rounds: int
+    blind: bool = False
+    policy: bool = True
 
 
 def pack_fields(fields: Sequence[bytes]) -> bytes:

@@ -70,7 +70,7 @@ def about_contest(template: str, settings: Settings) -> str:
 
 
 def how_it_plays(verdict: Verdict, players: int = PLAYERS) -> str:
-    if not verdict.probabilities or not verdict.program:
+    if not verdict.probabilities:
         return ""
     chances = [(number, share) for number, share in enumerate(verdict.probabilities, 1) if share]
     if len(chances) == 1:
@@ -80,7 +80,7 @@ def how_it_plays(verdict: Verdict, players: int = PLAYERS) -> str:
         if rest := sum(share for _, share in chances[_MOST_NUMBERS:]):
             parts.append(f"larger numbers, up to {chances[-1][0]}, with {percent(rest)}")
         plays = f"play {listed(parts)}"
-    if "num_players" in verdict.program.source:
+    if verdict.by_table:
         return f"At a table of {players}, for instance, you {plays}."
     return f"You {plays}."
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bot.analysis.overall import overall_standing
-from bot.analysis.results import EntryRecord, Results, TournamentResult
+from bot.analysis.results import ENGINE, EntryRecord, Results, TournamentResult
 from bot.analysis.standings import repetitions_for, tournament_result
 from bot.config import Tournament
 from bot.contest.folder import Contest, log
@@ -23,7 +23,8 @@ from bot.report.spreadsheet import standings_csv
 from bot.runs import collusion
 from bot.runs.collusion import Ring
 from bot.runs.plan import able_to_play, match_setup, players_in, versions_in
-from bot.store import runs
+from bot.sandbox.jobs import prepared
+from bot.store import entries, runs
 from bot.store.files import FORMAT
 from bot.store.runs import Plan, Run
 from bot.text import counted, listed
@@ -71,6 +72,7 @@ def play_one(
 def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
     """Plays a recorded run and writes results/<run>/. The caller then marks it finished."""
     plan = runs.plan_of(contest.store, run)
+    _refresh_saved_code(contest, plan)
     game, versions = load_game(plan.game), versions_in(contest, plan.entrants)
     started = time.monotonic()
     played = [
@@ -101,6 +103,7 @@ def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
         scorings=list(game.scorings),
         lowest_wins=game.lowest_wins,
         libraries=libraries(),
+        engine=ENGINE,
     )
     sources = {name: version.program.source for name, version in versions.items()}
     page = report_page(
@@ -118,6 +121,16 @@ def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
     )
     rings = {tuple(ring.entries): ring for _, found in reversed(played) for ring in found}
     return PlayedRun(results, list(rings.values()), collusion.find_lookalikes(game, sources))
+
+
+def _refresh_saved_code(contest: Contest, plan: Plan) -> None:
+    """After an upgrade each entry is compiled once more, and not by every process that it has."""
+    versions = versions_in(contest, plan.entrants + plan.champions).values()
+    stale = [version.program for version in versions if not version.program.prepared]
+    fresh = [prepared(program, contest.guard) for program in stale]
+    with contest.store.transaction():
+        for program in fresh:
+            entries.save_prepared(contest.store, program)
 
 
 def run_by_hand(contest: Contest, plan: Plan, workers: Workers) -> PlayedRun:

@@ -5,8 +5,8 @@ from typing import Any
 
 from bot.contest.folder import Contest
 from bot.engine.lineups import all_lineups, in_name_order
+from bot.engine.passes import made_ready
 from bot.engine.replay import replay
-from bot.engine.tournament import with_weights
 from bot.errors import UsageError
 from bot.games import load_game
 from bot.runs.plan import able_to_play, match_setup, players_in
@@ -42,7 +42,7 @@ def replay_match(contest: Contest, run: Run, name: str, number: int) -> Match:
     out = {each.entry for each in result.excluded}
     called = able_to_play(tournament, players_in(contest, plan, tournament))
     players = sorted((p for p in called if p.name not in out), key=lambda p: p.name)
-    players, _ = with_weights(setup, players, game.seating.size or len(players))
+    players, _ = made_ready(setup, players, game.seating.size or len(players))
     lineups = all_lineups(game.seating, players)
     row, repetition = divmod(number - 1, result.repetitions)
     lineup = lineups[in_name_order(lineups)[row]]

@@ -1,56 +1,87 @@
 """Plays a stored run again, and compares the scores."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from bot.analysis.overall import overall_standing
-from bot.analysis.results import Standing, TournamentResult
+from bot.analysis.results import ENGINE, Standing, TournamentResult
 from bot.contest.folder import Contest
+from bot.engine.players import Player
 from bot.engine.workers import Workers
-from bot.protocol.program import EntryFailed, Guard, Program
 from bot.runs.plan import players_in, versions_in
 from bot.runs.play import libraries, play_one
-from bot.sandbox.jobs import with_compiled
+from bot.sandbox.jobs import prepared
 from bot.store import runs
 from bot.store.runs import Run
+from bot.text import listed
 
 
 def verify(contest: Contest, run: Run, workers: Workers) -> tuple[list[str], list[str]]:
-    """How a fresh play differs from the stored results, and which libraries have changed."""
+    """How a fresh play differs from the stored results, and remarks that may explain it."""
     plan, stored = runs.plan_of(contest.store, run), runs.results_of(contest.store, run)
-    differences = []
+    differences, remarks = [], []
     hashes = {name: version.sha256 for name, version in versions_in(contest, plan.entrants).items()}
     if {entry.name: entry.sha256 for entry in stored.entries} != hashes or stored.seed != plan.seed:
         differences.append("results.json names other entries, sources or a seed than the run had.")
     if stored.overall != overall_standing(stored.tournaments):
         differences.append("The overall standing does not follow from the tournaments.")
-    afresh = cache(partial(_compiled_afresh, contest.guard))
     recorded = {each.name: each for each in stored.tournaments}
     for tournament in plan.tournaments:
         before = recorded.get(tournament.name, TournamentResult(tournament.name, 0))
-        # Running out of time or memory depends on the machine, so such a pass is taken as recorded.
-        overran = any(each.overrun for each in before.excluded)
-        out = {each.entry for each in before.excluded if overran}
-        called = players_in(contest, plan, tournament)
-        players = [replace(p, program=afresh(p.program)) for p in called if p.name not in out]
-        after, _ = play_one(
-            contest, replace(plan, closed=False), tournament, players, replace(workers, narrow=True)
+        players = [_compiled_afresh(contest, p) for p in players_in(contest, plan, tournament)]
+        play = partial(
+            play_one,
+            contest,
+            replace(plan, closed=False),
+            tournament,
+            workers=replace(workers, narrow=True),
         )
-        differences += [f"{tournament.name}: {each}" for each in _compare(before, after, out)]
-    changed = [
+        after, _ = play(players)
+        if excused := _overruns_that_did_not_recur(before, after):
+            after, _ = play([player for player in players if player.name not in excused])
+            remarks.append(
+                f"{tournament.name}: the record excludes {listed(sorted(excused))} for running out "
+                "of time or memory. That did not happen here, and is taken as recorded."
+            )
+        found = _compare(before, after, excused)
+        differences += [f"{tournament.name}: {each}" for each in found]
+        if found and stored.engine < ENGINE:
+            remarks += _mended_faults(before, players)
+    remarks += [
         f"The run used {name} {version}; this is {libraries().get(name)}."
         for name, version in stored.libraries.items()
         if libraries().get(name) != version
     ]
-    return differences, changed
+    return differences, remarks
 
 
-def _compiled_afresh(guard: Guard, program: Program) -> Program:
+def _compiled_afresh(contest: Contest, player: Player) -> Player:
     """The saved code is set aside, since the published hash is of the source."""
-    try:
-        return with_compiled(program, guard) if program.compiled else program
-    except EntryFailed:
-        return replace(program, compiled="")
+    return replace(player, program=prepared(replace(player.program, prepared=None), contest.guard))
+
+
+def _overruns_that_did_not_recur(before: TournamentResult, after: TournamentResult) -> set[str]:
+    """Time and memory depend on the machine. No other kind of exclusion is taken on trust."""
+    overran = {each.entry for each in before.excluded if each.overrun}
+    return overran - {each.entry for each in after.excluded}
+
+
+def _mended_faults(before: TournamentResult, players: list[Player]) -> list[str]:
+    """The faults of the release that played it which could have touched this tournament."""
+    guessed = [
+        each.name
+        for each in players
+        if not (traits := each.program.prepared)
+        or (traits.imports_numpy if each.program.kind == "distribution" else not traits.plain)
+    ]
+    faults = [
+        f"chose how to play {listed(guessed)} by searching the source's text" if guessed else "",
+        "could let one entry's failure count against others" if before.excluded else "",
+    ]
+    return [
+        f"{before.name}: a mended fault may explain this. The release that played it {fault}."
+        for fault in filter(None, faults)
+    ]
 
 
 def _described(row: Standing) -> str:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.errors import SandboxError
 from bot.protocol.program import FILE_NAME, EntryFailed, Fault
@@ -14,15 +15,23 @@ from bot.text import one_line
 START_SECONDS = 30
 _GRACE_POLLS = 50
 _PYTHON_FRAME = re.compile(rf'File "{FILE_NAME}", line (\d{{1,9}})'.encode())
-_FAULT_LINE = re.compile(rb"([!?]) (\d{1,18}) (\d{1,9}) (.*)\n")
+_FAULT_LINE = re.compile(rb"([!?]) (\d{1,9}) (\d{1,18}) (\d{1,9}) (.*)\n")
 
 
-def parse_fault(text: bytes) -> tuple[Fault, int] | None:
-    """The fault line at the start of `text`, and its length."""
-    if not (line := _FAULT_LINE.match(text)):
+class FaultLine(NamedTuple):
+    fault: Fault
+    seat: int  # From 1; or 0 for all of them.
+    length: int
+
+
+def parse_fault(text: bytes) -> FaultLine | None:
+    """The fault line at the start of `text`."""
+    if not (found := _FAULT_LINE.match(text)):
         return None
-    message = one_line(line[4].decode(errors="replace"))
-    return Fault(message, int(line[3]) or None, int(line[2]) or None, line[1] == b"?"), line.end()
+    mark, seat, round, line, message = found.groups()
+    said = one_line(message.decode(errors="replace"))
+    fault = Fault(said, int(line) or None, int(round) or None, overrun=mark == b"?")
+    return FaultLine(fault, int(seat), found.end())
 
 
 @dataclass
@@ -123,4 +132,4 @@ def _line_in(words: bytes) -> int | None:
     if frame := _PYTHON_FRAME.search(words):
         return int(frame[1])
     overrun = parse_fault(words[words.find(b"? ") :])
-    return overrun[0].line if overrun else None
+    return overrun.fault.line if overrun else None

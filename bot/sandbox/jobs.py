@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
-from math import isfinite
+from math import inf
 from typing import Any
 
-from bot.protocol.program import EntryFailed, Fault, Guard, Program
+from pydantic import ValidationError
+
+from bot.protocol.program import LARGEST_WEIGHTED, EntryFailed, Fault, Guard, Prepared, Program
 from bot.protocol.wire import pack_fields
 from bot.sandbox.conversation import Conversation, parse_fault
 from bot.sandbox.process import Template, template_for
+from bot.shapes import adapter
 
 LONGEST_ANSWER = 8 << 20
 
@@ -29,7 +32,7 @@ def ask(template: Template, guard: Guard, fields: Sequence[bytes]) -> Any:
                 break
             answer += more
         if failed := parse_fault(answer):
-            raise EntryFailed(failed[0])
+            raise EntryFailed(failed.fault)
         try:
             return json.loads(answer)["answer"]
         except (ValueError, LookupError, TypeError, RecursionError):
@@ -44,17 +47,26 @@ def evaluate(
     weights = _ask_about(
         program, guard, job="weigh", policy=guard.policy, players=players, rounds=rounds
     )
-    if isinstance(weights, list) and all(type(w) is float and w >= 0 for w in weights):
-        if isfinite(total := sum(weights)) and total > 0:
+    if isinstance(weights, list) and len(weights) <= LARGEST_WEIGHTED:
+        if all(type(w) is float and w >= 0 for w in weights) and 0 < sum(weights) < inf:
             return tuple(weights)
     raise EntryFailed(Fault("it did not give a list of probabilities"))
 
 
-def with_compiled(program: Program, guard: Guard) -> Program:
-    """The program with its code ready, if it is Python that plays in a process."""
-    hosted = program.language == "python" and program.kind != "distribution"
-    saved = _ask_about(program, guard, job="compile") if hosted and guard.policy else ""
-    return replace(program, compiled=saved if isinstance(saved, str) and saved.isascii() else "")
+def prepared(program: Program, guard: Guard) -> Program:
+    """The program with its code and traits. One that does not compile says so when it plays."""
+    if program.language != "python" or program.prepared:
+        return program
+    return replace(program, prepared=_prepare(program, guard))
+
+
+@lru_cache(maxsize=256)
+def _prepare(program: Program, guard: Guard) -> Prepared | None:
+    try:
+        answer = _ask_about(program, guard, job="prepare", policy=guard.policy)
+        return adapter(Prepared).validate_python(answer)
+    except (EntryFailed, ValidationError):
+        return None
 
 
 def _ask_about(program: Program, guard: Guard, **work: Any) -> Any:

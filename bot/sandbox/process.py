@@ -58,8 +58,7 @@ class Template:
                 stderr=subprocess.PIPE,
                 cwd="/",
                 env=_ENVIRONMENT | passed_on,
-                # Ctrl-C is for the bot, which then ends its own. A new session would be scheduled
-                # apart from the bot, and the two could not yield to each other.
+                # Ctrl-C is for the bot, which then ends its own processes.
                 process_group=0,
             )
 
@@ -77,9 +76,7 @@ class Template:
         with self._lock:
             return self._missing
 
-    def fork(
-        self, guard: Guard, memory: int, cpu_seconds: float, shared: int | None = None
-    ) -> "Process":
+    def fork(self, guard: Guard, memory: int, cpu_seconds: float) -> "Process":
         missing = self.kernel_missing()
         if missing and (guard.require_kernel or self._host in COMMANDS):
             who = self._host.title() if self._host in COMMANDS else "Submitted"
@@ -87,11 +84,10 @@ class Template:
                 f"{who} code is refused here: there is no kernel sandbox ({missing})."
             )
         (its_input, to_it), (from_it, its_output) = os.pipe(), os.pipe()
-        its_ends = [its_input, its_output, *([] if shared is None else [shared])]
         try:
             with self._lock:
                 request = REQUEST.pack(0, memory, int(cpu_seconds) + 1)
-                socket.send_fds(self._control, [request], its_ends)
+                socket.send_fds(self._control, [request], [its_input, its_output])
                 (pid,) = ANSWER.unpack(self._control.recv(ANSWER.size))
         except (OSError, struct.error):
             os.close(to_it)
@@ -195,8 +191,9 @@ def template_for(program: Program) -> Template:
     if program.language != "python":
         return template(program.language, find_interpreter(program.language))
     # Most entries do without NumPy, and fork faster and smaller for it.
-    extras = ["bot.confined.python.seat_numpy"] if "numpy" in program.source else []
-    return template(_PYTHON_HOST, *extras)
+    if program.prepared and program.prepared.imports_numpy:
+        return template(_PYTHON_HOST, "bot.confined.python.seat_numpy")
+    return warm_up()
 
 
 def warm_up() -> Template:

@@ -5,11 +5,11 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.protocol.program import EntryFailed, Fault, Guard, Program
-from bot.protocol.wire import MOVES, pack_fields
-from bot.sandbox.conversation import Conversation, parse_fault
+from bot.protocol.wire import MOVES, SeatsRequest, pack_fields
+from bot.sandbox.conversation import Conversation, FaultLine, parse_fault
 from bot.sandbox.languages import likely_line
 from bot.sandbox.process import template_for
 
@@ -30,19 +30,20 @@ class Table:
         return 0 if self.choices else 1
 
 
+class Failure(NamedTuple):
+    fault: Fault
+    seat: int | None  # None for all of them.
+    #: The round whose moves the bot was waiting for. It is the bot's own count, and no claim.
+    turn: int
+
+
 class Seats:
     """Once a process is done for, its seats go on playing the default move."""
 
     def __init__(
-        self,
-        program: Program,
-        seeds: Sequence[bytes],
-        table: Table,
-        guard: Guard,
-        shared: int | None = None,
+        self, program: Program, seeds: Sequence[bytes], table: Table, guard: Guard
     ) -> None:
-        """`shared` is the descriptor of a `page`."""
-        self.faults: list[Fault] = []
+        self.failures: list[Failure] = []
         self._program, self._seeds, self._table, self._guard = program, seeds, table, guard
         self._size = len(MOVES) + 8 * len(seeds)
         self._defaults = MOVES + table.default_move.to_bytes(8, sys.byteorder) * len(seeds)
@@ -51,10 +52,10 @@ class Seats:
         if program.kind == "function":
             memory += HISTORY_BYTES * len(seeds) * table.players * table.rounds
         seconds = self._allowance(table.rounds) + 2
-        self._process = template_for(program).fork(guard, memory, seconds, shared)
+        self._process = template_for(program).fork(guard, memory, seconds)
         self._talk = Conversation(self._process, guard.move_seconds, self._allowance(1))
         # As much as the pipe holds goes at once, so that it compiles while the others start.
-        self._unsent = self._process.offer(pack_fields(self._fields(has_page=shared is not None)))
+        self._unsent = self._process.offer(pack_fields(self._fields()))
 
     def begin(self, waiting: Callable[[int], None]) -> None:
         """Waits until it has started. `waiting` hears the round when an answer is slow."""
@@ -84,7 +85,7 @@ class Seats:
         if len(answer) == self._size and not answer[0]:
             return answer
         try:
-            return self._slow_answer(answer, self._timed(round))
+            return self._slow_answer(answer, round)
         except EntryFailed as failure:
             self.fail(failure.fault, round)
             return self._defaults
@@ -94,9 +95,8 @@ class Seats:
             self._timed(round).start_clock()
 
     def fail(self, fault: Fault, round: int) -> None:
-        round = min(fault.round or round, self._table.rounds)
         line = fault.line or likely_line(self._program.language, self._program.source)
-        self.faults.append(replace(fault, round=round, line=line))
+        self._record(replace(fault, round=fault.round or round, line=line), None, round)
         self.close()
 
     def close(self) -> None:
@@ -109,12 +109,13 @@ class Seats:
         except EntryFailed as failure:
             self.fail(failure.fault, round)
 
-    def _slow_answer(self, answer: bytes, talk: Conversation) -> bytes:
+    def _slow_answer(self, answer: bytes, round: int) -> bytes:
         """Reads an answer that is late, in pieces, preceded by faults, or not an answer at all."""
+        talk = self._timed(round)
         while not (answer.startswith(MOVES) and len(answer) == self._size):
-            if (failed := parse_fault(answer)) and len(self.faults) <= len(self._seeds):
-                self._note(failed[0])
-                answer = answer[failed[1] :]
+            if (failed := parse_fault(answer)) and self._is_possible(failed):
+                self._note(failed, round)
+                answer = answer[failed.length :]
                 continue
             room = (self._size if answer[:1] == b"\0" else 2000) - len(answer)
             if answer[:1] not in b"\0!?" or room <= 0:
@@ -124,11 +125,19 @@ class Seats:
             answer += more
         return answer
 
-    def _note(self, fault: Fault) -> None:
-        """An overrun ends the whole process. Any other fault is one seat's."""
-        if fault.overrun:
-            raise EntryFailed(fault)
-        self.faults.append(fault)
+    def _is_possible(self, failed: FaultLine) -> bool:
+        return max(failed.seat, len(self.failures)) <= len(self._seeds)
+
+    def _note(self, failed: FaultLine, round: int) -> None:
+        if failed.fault.overrun:  # It ends the whole process.
+            raise EntryFailed(failed.fault)
+        self._record(failed.fault, failed.seat - 1 if failed.seat else None, round)
+
+    def _record(self, fault: Fault, seat: int | None, turn: int) -> None:
+        if fault.round:  # It was hearing of the last round, or playing this one.
+            claimed = min(max(fault.round, turn - 1), turn, self._table.rounds)
+            fault = replace(fault, round=claimed)
+        self.failures.append(Failure(fault, seat, turn))
 
     def _timed(self, round: int) -> Conversation:
         if round != self._clocked_round:
@@ -140,17 +149,15 @@ class Seats:
         per_round = len(self._seeds) * self._guard.average_move_seconds
         return self._guard.move_seconds + per_round * rounds
 
-    def _fields(self, has_page: bool) -> list[bytes]:
+    def _fields(self) -> list[bytes]:
         program, table = self._program, self._table
         if program.language != "python":
             spelling = "words" if any(isinstance(c, str) for c in table.choices) else "numbers"
             choices, seeds = "\t".join(map(str, table.choices)), [s.hex() for s in self._seeds]
             fields = program.source, program.target, choices, spelling, table.players, table.rounds
             return [str(field).encode() for field in (*fields, *seeds)]
-        work: dict[str, Any] = {
-            "kind": program.kind,
-            "target": program.target,
-            "compiled": program.compiled,
-        }
-        work |= {"policy": self._guard.policy, "has_page": has_page, **vars(table)}
-        return [json.dumps(work).encode(), program.source.encode(), *self._seeds]
+        code = program.prepared.code if program.prepared else ""
+        request = SeatsRequest(
+            program.kind, program.target, code, **vars(table), policy=self._guard.policy
+        )
+        return [json.dumps(vars(request)).encode(), program.source.encode(), *self._seeds]

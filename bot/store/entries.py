@@ -5,7 +5,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from bot.errors import BotError
-from bot.protocol.program import SUFFIXES, Program
+from bot.protocol.program import SUFFIXES, Prepared, Program, current_rules
+from bot.shapes import adapter
 from bot.store.files import FORMAT, as_json, read_json, stamp, write_file, write_folder
 from bot.store.ledger import Store
 
@@ -105,8 +106,21 @@ def add_version(
         _folder(store, entry) / f"v{number}", files | ({"message.eml": message} if message else {})
     )
     store.insert("versions", entry=entry, number=number, arrived=arrived)
-    store.set_fact(f"compiled:{card['sha256']}", program.compiled or None)
+    save_prepared(store, program)
     return number
+
+
+def save_prepared(store: Store, program: Program) -> None:
+    saved = program.prepared and adapter(Prepared).dump_json(program.prepared).decode()
+    store.set_fact(f"compiled:{sha256(program.source.encode()).hexdigest()}", saved)
+    store.versions.clear()
+
+
+def _saved_for(store: Store, source_hash: str) -> Prepared | None:
+    """None too if it was saved by another release, or under another Python."""
+    saved = store.fact(f"compiled:{source_hash}") or ""
+    is_current = saved.startswith(f'{{"rules":"{current_rules()}"')
+    return adapter(Prepared).validate_json(saved) if is_current else None
 
 
 def read_version(store: Store, entry: int, number: int) -> Version:
@@ -125,8 +139,8 @@ def _read_version(store: Store, folder: Path) -> Version:
             f"{path} is not what was filed. Restore it from a backup; to change an entry, use "
             "`bot add`."
         )
-    compiled = store.fact(f"compiled:{card['sha256']}") or ""
-    program = Program(card["kind"], card["language"], source.decode(), card["target"], compiled)
+    prepared = _saved_for(store, card["sha256"])
+    program = Program(card["kind"], card["language"], source.decode(), card["target"], prepared)
     return Version(program, card["blind"], card["sha256"], card["filed"])
 
 

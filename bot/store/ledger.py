@@ -19,7 +19,7 @@ class Store:
         self.entries = folder / "entries"
         self.results = folder / "results"
         self.state = folder / "state"
-        #: The versions that have been read. None is ever rewritten.
+        #: The versions that have been read.
         self.versions: dict[tuple[int, int], Any] = {}
         self.marker = self.entries / "contest.json"
         #: The game that the filed entries were written for.

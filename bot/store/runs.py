@@ -2,22 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import TypeAdapter
+from typing import Any
 
 from bot.analysis.results import Results
 from bot.config import Tournament
 from bot.errors import UsageError
 from bot.games import GameSpec
 from bot.protocol.program import Guard
+from bot.shapes import adapter
 from bot.store.files import as_json, read_json, write_folder
 from bot.store.ledger import Store
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -120,11 +116,3 @@ def mark_sent(store: Store, run: Run, now: float) -> None:
 
 def folder_of(store: Store, name: str) -> Path:
     return store.results / name
-
-
-def adapter(shape: type[T]) -> TypeAdapter[T]:
-    found: TypeAdapter[T] = _adapter(shape)
-    return found
-
-
-_adapter: Any = cache(TypeAdapter)

@@ -204,3 +204,23 @@ def test_a_missing_interpreter_names_its_package(folder, monkeypatch):
         in folder.bot("check", folder.file("function r = f(a, b)\nr = 0;"), status=1).err
     )
     assert "FAIL  Octave" in folder.bot("doctor", status=1).out
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "comment"),
+    [
+        ("perl", "use List::Util; sub f { (List::Util::shuffle('H', 'T'))[0] }", "# package List;"),
+        (
+            "octave",
+            "function r = f(a, b, c)\n r = 'HT'(1 + (rande() > 0.7));\nend",
+            "% randn global",
+        ),
+    ],
+)
+def test_a_comment_changes_no_move(language, source, comment):
+    need_language(language)
+    bare, commented = (
+        one_match([Program("function", language, each, "f"), SILENT, SILENT], 30, DILEMMA)
+        for each in (source, f"{source}\n{comment}\n")
+    )
+    assert not commented.faults and (bare.moves == commented.moves).all()

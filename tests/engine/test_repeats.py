@@ -9,6 +9,7 @@ from bot.engine.players import Player
 from bot.engine.repeats import never_vary
 from bot.games import GameSpec
 from bot.protocol.program import Program
+from bot.sandbox.jobs import prepared
 from tests.support.contests import ROOT
 from tests.support.playing import GUARD, tournament, weights
 
@@ -42,7 +43,9 @@ def test_the_tally_is_that_of_playing_every_repetition(width):
     [
         (FIELD["Echo"], True),
         (FIELD["Idle import"], True),
+        (function("'C'  # Not random, and no numpy."), True),
         (FIELD["Coin"], False),
+        (function("'CD'[id(me) % 3 > 0]"), False),
         (function("choice('CD')", "from random import choice\n"), False),
         (function("r.choice('CD')", "import random as r\n"), False),
         (function("ｒandom.choice('CD')", "import random\n"), False),
@@ -53,10 +56,10 @@ def test_the_tally_is_that_of_playing_every_repetition(width):
     ],
 )
 def test_only_an_entry_with_no_way_to_its_seed_is_steady(entry, steady):
-    players = [Player("a", entry), Player("b", FIELD["Echo"])]
-    assert never_vary(players, np.array([[0, 1]]), GUARD).tolist() == [steady]
+    players = [Player(n, prepared(each, GUARD)) for n, each in enumerate([entry, FIELD["Echo"]])]
+    assert never_vary(players, np.array([[0, 1]])).tolist() == [steady]
 
 
 def test_three_can_be_seated_in_different_orders():
-    players = [Player(name, FIELD["Echo"]) for name in "abc"]
-    assert not never_vary(players, np.array([[0, 1, 2]]), GUARD).any()
+    players = [Player(name, prepared(FIELD["Echo"], GUARD)) for name in "abc"]
+    assert not never_vary(players, np.array([[0, 1, 2]])).any()

@@ -232,3 +232,66 @@ def test_too_few_entries_skip_the_tournament():
         "needs 2 entries"
         in tournament({"a": playing("return 1"), "b": playing("return 0")}).skipped
     )
+
+
+UNDERCUT = """
+class P:
+    lowest = 5
+    def announce_result(self, others): self.lowest = min(others)
+    def play(self): return self.lowest - 1
+"""
+HIGH = {"five": playing("return 5"), "six": playing("return 6")}
+
+
+@pytest.mark.parametrize("width", [None, 1])
+@pytest.mark.parametrize(
+    "crash",
+    [
+        "return 9 if self.n < 4 else 1 / 0",
+        "return 9 if self.n < 4 else sum(range(10**13))",
+        # In some matches its own legal move trips the other up, before it has failed anywhere.
+        "return 9 if self.n < 4 else 1 if random.random() < 0.5 else 1 / 0",
+    ],
+)
+def test_one_entrys_crash_takes_nobody_with_it(crash, width):
+    field = HIGH | {"under": Program("class", "python", UNDERCUT, "P")}
+    crasher = playing(f"self.n = getattr(self, 'n', 0) + 1\n{crash}", "import random\n")
+    outcome = tournament(field | {"crasher": crasher}, 10, 8, guard=QUICK, width=width)
+    assert list(outcome.excluded) == ["crasher"]
+    assert totals(outcome) == {"five": 0, "six": 0, "under": 80}
+
+
+def test_a_distribution_is_judged_at_the_table_that_is_left():
+    field = HIGH | {"picky": weights("[1 / (4 - num_players)]")}
+    outcome = tournament(field | {"crasher": playing("return 1 / 0")})
+    assert (list(outcome.excluded), totals(outcome)["picky"]) == (["crasher"], 20)
+
+
+@pytest.mark.parametrize(
+    "crash",
+    [
+        "return 'T' if len(mine) < 3 else 1 / 0",
+        "return 'T' if len(mine) < 3 or 'T' in a + b else 1 / 0",
+    ],
+)
+def test_in_trios_a_fault_at_a_dropped_table_does_not_count(crash):
+    # It fails once any rival has testified, which only the crasher does.
+    field = {name: function("return 'H'") for name in "abc"}
+    field["touchy"] = function("return 'X' if 'T' in a[-1:] + b[-1:] else 'H'")
+    outcome = tournament(field | {"crasher": function(crash)}, game=DILEMMA)
+    assert list(outcome.excluded) == ["crasher"]
+    assert totals(outcome) == totals(tournament(field, game=DILEMMA))
+
+
+def test_entries_that_fail_one_after_another_all_go():
+    late = {
+        f"late{n}": playing(f"self.n = getattr(self, 'n', 0) + 1\nreturn int(self.n < {n})")
+        for n in (3, 5, 7)
+    }
+    outcome = tournament(FIELD | late)
+    assert {name: fault.round for name, fault in outcome.excluded.items()} == {
+        "late3": 3,
+        "late5": 5,
+        "late7": 7,
+    }
+    assert totals(outcome) == totals(tournament(FIELD))

@@ -39,3 +39,29 @@ def test_verify_exposes_an_entry_that_links_its_seats(folder):
     folder.add({"Linked": linked, "Joan": "[0, 1]"})
     folder.run()
     folder.bot("verify", "latest", status=1)
+
+
+def forge(folder, change):
+    path = folder.latest("results.json")
+    change(stored := json.loads(path.read_text()))
+    path.write_text(json.dumps(stored))
+
+
+def test_an_overrun_on_record_excuses_no_other_exclusion(folder):
+    folder.configure(limits={"move_seconds": 0.5})
+    hog = "class P:\n    def announce_game_length(self, n): self.n = n\n    def play(self):\n"
+    folder.add(THREE | {"Hog": hog + "        return 1 if self.n != 10 else [0] * 10**10"})
+    (honest,) = folder.run("--seed", 1)["tournaments"]
+    assert "taken as recorded" not in folder.bot("verify", "latest").out
+    folder.add({"Winner": always(1)})
+    folder.run("--seed", 1)
+
+    def leave_out_the_winner(stored, overrun=False):
+        excuse = {"entry": "Winner", "reason": "It failed.", "overrun": overrun}
+        stored["tournaments"] = [honest | {"excluded": [*honest["excluded"], excuse]}]
+        stored["overall"] = folder.results()[0]["overall"]
+
+    forge(folder, leave_out_the_winner)
+    assert "Winner has an exclusion on record" in folder.bot("verify", "latest", status=1).out
+    forge(folder, lambda stored: leave_out_the_winner(stored, overrun=True))
+    assert "excludes Winner for running out of time" in folder.bot("verify", "latest").out

@@ -47,3 +47,11 @@ def test_a_newer_format_is_refused_untouched(old, newer):
 def test_entries_without_their_ledger_are_not_written_over(old):
     shutil.rmtree(old.path / "state")
     assert "Copy the state folder" in old.bot("status", status=2).err
+
+
+def test_verify_says_when_a_mended_fault_has_changed_a_run(folder):
+    shutil.copytree(RELEASED.with_name("format-1-guesses"), folder.path, dirs_exist_ok=True)
+    unharmed, harmed = (run["run"] for run in folder.results())
+    assert "mended" not in folder.bot("verify", unharmed).out
+    said = folder.bot("verify", harmed, status=1).out
+    assert "a mended fault may explain this" in said and "Commented" in said

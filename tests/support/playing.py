@@ -7,9 +7,10 @@ import numpy as np
 
 from bot.config import default_settings
 from bot.engine.batch import MatchSetup
+from bot.engine.passes import made_ready
 from bot.engine.players import Player
 from bot.engine.replay import replay
-from bot.engine.tournament import play_tournament, with_weights
+from bot.engine.tournament import play_tournament
 from bot.engine.workers import local_workers
 from bot.games import GameSpec
 from bot.intake import judge
@@ -74,7 +75,7 @@ def totals(outcome):
 
 def one_match(programs, rounds=10, game=NUMBERS, guard=GUARD, copies=1, **setup):
     setup = MatchSetup(game, guard, "7", "test", rounds, **setup)
-    players, _ = with_weights(
+    players, _ = made_ready(
         setup, [Player(str(n), each) for n, each in enumerate(programs)], len(programs)
     )
     return replay(setup, players, np.tile(np.arange(len(programs)), (copies, 1)), 0)

@@ -120,9 +120,9 @@ def verify(name: RunName, jobs: Jobs = None) -> None:
         warn_if_unconfined()
         moves, _ = estimate(contest, runs.plan_of(contest.store, found))
         with show.progress_bar(moves) as progress, workers_for(None, jobs, progress) as workers:
-            differences, changed = verify(contest, found, workers)
+            differences, remarks = verify(contest, found, workers)
     verdict = "DIFFERS from its record" if differences else "is verified: every score is the same"
-    say("\n".join([*differences, *changed, f"{found.name} {verdict}."]))
+    say("\n".join([*differences, *remarks, f"{found.name} {verdict}."]))
     raise typer.Exit(bool(differences))
 
 

@@ -9,15 +9,15 @@ from typing import Any
 from bot.confined.python.namespace import MODULE_NAME, entry_builtins
 from bot.confined.python.policy import compile_entry, parse
 from bot.confined.python.seat_random import SEAT, Seat
-from bot.protocol.program import EntryFailed, Fault
+from bot.confined.python.traits import traits_of
+from bot.protocol.program import LARGEST_WEIGHTED, EntryFailed, Fault
 
-LONGEST = 100_000
-_TOO_LONG = f"a distribution may go up to {LONGEST:,}; to play a larger number, send a class"
+_TOO_LONG = f"a distribution may go up to {LARGEST_WEIGHTED:,}; for a larger number, send a class"
 
 
 def weights(source: str, players: int | None, rounds: int | None, policy: bool) -> list[float]:
-    SEAT.set(Seat(bytes(16)))
     tree = parse(source)
+    SEAT.set(Seat(bytes(16), traits_of(tree).reseeds_numpy))
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr | ast.Assign):
         raise EntryFailed(Fault("its last line must be the list of probabilities"))
@@ -25,7 +25,7 @@ def weights(source: str, players: int | None, rounds: int | None, policy: bool) 
     tree.body[-1] = ast.fix_missing_locations(ast.copy_location(keep, last))
     tree.body.insert(0, parse("import math").body[0])
     namespace = {
-        "__builtins__": entry_builtins(source, policy),
+        "__builtins__": entry_builtins(policy),
         "__name__": MODULE_NAME,
         "num_players": players,
         "num_rounds": rounds,
@@ -42,16 +42,16 @@ def _as_list(value: Any) -> list[Any]:
         for number in value:
             if isinstance(number, bool | str) or number < 1 or number != int(number):
                 raise ValueError(f"{number!r} cannot be played: only whole numbers above zero can")
-            if number > LONGEST:
+            if number > LARGEST_WEIGHTED:
                 raise ValueError(_TOO_LONG)
         return [value.get(number, 0) for number in range(1, int(max(value, default=0)) + 1)]
     if isinstance(value, str | set | frozenset) or not isinstance(value, Iterable):
         raise ValueError(f"it gives one {type(value).__name__}, not a list of probabilities")
-    return list(islice(value, LONGEST + 1))
+    return list(islice(value, LARGEST_WEIGHTED + 1))
 
 
 def _checked(given: list[Any]) -> list[float]:
-    if len(given) > LONGEST:
+    if len(given) > LARGEST_WEIGHTED:
         raise ValueError(_TOO_LONG)
     found = []
     for number, weight in enumerate(given, 1):

@@ -12,11 +12,11 @@ from bot.protocol.program import FILE_NAME, EntryFailed, Fault
 from bot.protocol.wire import write_all
 
 
-def report(error: BaseException, round: int) -> None:
+def report(error: BaseException, seat: int = 0, round: int = 0) -> None:
     """Sends the fault. After a lack of memory nothing can be trusted, so the process ends."""
     fault = fault_of(error)
     message = " ".join(fault.message.split())[:300]
-    line = f"{'?' if fault.overrun else '!'} {round} {fault.line or 0} {message}\n"
+    line = f"{'?' if fault.overrun else '!'} {seat} {round} {fault.line or 0} {message}\n"
     write_all(line.encode(errors="replace"))
     if fault.overrun:
         os._exit(0)
@@ -49,7 +49,7 @@ def _hint(error: BaseException) -> str:
     return ""
 
 
-def illegal_move(move: Any, wanted: str, function: Any, source: str) -> EntryFailed:
+def illegal_move(move: Any, wanted: Exception, function: Any, source: str) -> EntryFailed:
     shown = f"an object of type {type(move).__name__}"
     # An entry's own __repr__ is not run, and an address in memory would differ from run to run.
     if type(move).__module__ in ("builtins", "numpy") and not _is_huge(move):

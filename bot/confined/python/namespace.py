@@ -49,14 +49,10 @@ class _EntryModule:
 sys.modules[MODULE_NAME] = cast(ModuleType, _EntryModule())
 
 
-def entry_builtins(source: str, policy: bool) -> dict[str, Any]:
-    """Without the policy, an entry gets all of Python, and still its own `random`."""
-    return _builtins("seed" in source or "_state" in source, policy)
-
-
 @cache
-def _builtins(reseeds: bool, policy: bool) -> dict[str, Any]:
-    importer = partial(_import, reseeds, policy)
+def entry_builtins(policy: bool) -> dict[str, Any]:
+    """Without the policy, an entry gets all of Python, and still its own `random`."""
+    importer = partial(_import, policy)
     if not policy:
         return vars(builtins) | {"__import__": importer}
     allowed = {
@@ -87,7 +83,6 @@ def _writable(target: Any) -> Any:
 
 
 def _import(
-    reseeds: bool,
     policy: bool,
     name: str,
     globals: Any = None,
@@ -100,10 +95,10 @@ def _import(
         return __import__(name, globals, locals, fromlist, level)
     if name not in MODULES + SUBMODULES:
         raise ImportError(f"`{name}` cannot be imported")
-    return _module(name if fromlist else name.partition(".")[0], reseeds)
+    return _module(name if fromlist else name.partition(".")[0])
 
 
-def _module(name: str, reseeds: bool) -> Any:
+def _module(name: str) -> Any:
     if name == "random":
         return SEAT.get().random
     if name not in ("numpy", "numpy.random"):
@@ -116,9 +111,9 @@ def _module(name: str, reseeds: bool) -> Any:
             seat.modules[name] = _view(
                 name, lambda attribute: getattr(_shared_module(name), attribute)
             )
-            seat.modules[name].random = _module("numpy.random", reseeds)
+            seat.modules[name].random = _module("numpy.random")
         else:
-            seat.modules[name] = _view(name, partial(random_attribute, seat, reseeds=reseeds))
+            seat.modules[name] = _view(name, partial(random_attribute, seat))
     return seat.modules[name]
 
 

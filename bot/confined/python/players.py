@@ -1,95 +1,77 @@
 """Gives each seat of a Python entry a player that shares nothing with the others."""
 
-import re
 from collections.abc import Callable
 from contextvars import Context
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from operator import methodcaller
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 from bot.confined.python.namespace import MODULE_NAME, entry_builtins
 from bot.confined.python.saved_code import compiled
 from bot.confined.python.seat_random import SEAT, Seat
-
-# Code that says one of these may reach state which is kept for the current seat, so each call to
-# it must enter that seat's context. Other code is spared the cost.
-_NEEDS_CONTEXT = re.compile(
-    r"numpy|decimal|dataclass|statistics|Random|seed|^[ \t]+(import|from) |[:;] *import ", re.M
-)
-# Code that may swap one of these methods in mid-match has it looked up afresh for every call.
-_MAY_SWAP_METHODS = re.compile(r"\.(play|announce_result|__class__)\b(?![(.])|setattr|__dict__")
+from bot.protocol.wire import SeatsRequest
 
 
-@dataclass(frozen=True)
-class Work:
-    """What the bot asks of a process."""
-
-    kind: str
-    target: str
-    compiled: str
-    choices: list[Any]
-    players: int
-    rounds: int
-    blind: bool = False
-    policy: bool = True
-    has_page: bool = False
+class Seated(NamedTuple):
+    #: It has `play`, and perhaps `announce_result`. Both are looked up afresh for each call.
+    player: Any
+    #: What the shared namespace must hold as `random` while this seat plays.
+    random: Any = None
+    #: The function to blame for an illegal move.
+    function: Any = None
 
 
 def ignore(_: object) -> None:
     """Stands in for an `announce_` method that an entry does without."""
 
 
-#: How a seat plays and is told, what to blame for an illegal move, and its `random` to swap in.
-Seated = tuple[Callable[[], Any], Callable[[Any], Any], Any, Any]
-
-
-class Usher:
-    def __init__(self, source: str, work: Work, seats: int) -> None:
-        self._code, can_share = compiled(source, work.compiled, work.policy)
-        self._work = work
-        self._needs_context = bool(_NEEDS_CONTEXT.search(source))
-        self._swaps_methods = bool(_MAY_SWAP_METHODS.search(source))
-        self._shares = seats > 1 and can_share and not self._needs_context
-        self._builtins = entry_builtins(source, work.policy)
-        self._shared: dict[str, Any] | None = None
-        #: A namespace that the seats share, if it needs each one's `random` before each call.
-        self.swapped_into: dict[str, Any] = {}
+class PlayerMaker:
+    def __init__(self, source: str, request: SeatsRequest) -> None:
+        self._code, self._traits = compiled(source, request.code, request.policy)
+        self._request = request
+        #: The one namespace of a plain entry's seats. Other entries leave it empty.
+        self.shared: dict[str, Any] = {}
 
     def seat(self, seed: bytes, histories: list[list[Any]]) -> Seated:
         context = Context()
-        play, tell, function, random = context.run(self._seat, seed, histories)
-        if self._needs_context:
-            run: Callable[..., Any] = context.run
-            play, tell = partial(run, play), partial(run, tell)
-        return play, tell, function, random
+        own = Seat(seed, self._traits.reseeds_numpy)
+        context.run(SEAT.set, own)
+        seated = context.run(self._seat, own, histories)
+        return seated if self._traits.plain else seated._replace(player=_in(context, seated.player))
 
-    def _seat(self, seed: bytes, histories: list[list[Any]]) -> Seated:
-        SEAT.set(own := Seat(seed))
-        target, random = (self._shared or self._run_source(own))[self._work.target], None
-        if self.swapped_into:
-            random = self.swapped_into["random"] = own.random
-        if self._work.kind == "function":
-            return partial(target, *histories), ignore, target, random
+    def _seat(self, own: Seat, histories: list[list[Any]]) -> Seated:
+        namespace = own.namespace = self.shared or {}
+        if not namespace:
+            namespace.update(
+                __builtins__=entry_builtins(self._request.policy), __name__=MODULE_NAME
+            )
+            exec(self._code, namespace)
+            self.shared = namespace if self._traits.plain else {}
+        random = None
+        if self._traits.plain and not self._traits.steady:
+            random = namespace["random"] = own.random
+        target = namespace[self._request.target]
+        if self._request.kind == "function":
+            return Seated(SimpleNamespace(play=partial(target, *histories)), random, target)
         player = self._ready(target())
-        if not self._swaps_methods:
-            return player.play, getattr(player, "announce_result", ignore), player.play, random
-
-        def tell(others: Any) -> None:
-            getattr(player, "announce_result", ignore)(others)
-
-        return lambda: player.play(), tell, player.play, random
-
-    def _run_source(self, own: Seat) -> dict[str, Any]:
-        namespace = own.namespace = {"__builtins__": self._builtins, "__name__": MODULE_NAME}
-        exec(self._code, namespace)
-        if self._shares:
-            self._shared = namespace
-            self.swapped_into = namespace if "random" in namespace else {}
-        return namespace
+        return Seated(player, random, player.play)
 
     def _ready(self, player: Any) -> Any:
-        work = self._work
-        getattr(player, "announce_num_players", ignore)(None if work.blind else work.players)
-        getattr(player, "announce_game_length", ignore)(None if work.blind else work.rounds)
+        request = self._request
+        getattr(player, "announce_num_players", ignore)(None if request.blind else request.players)
+        getattr(player, "announce_game_length", ignore)(None if request.blind else request.rounds)
         getattr(player, "get_ready", tuple)()
         return player
+
+
+def _in(context: Context, player: Any) -> Any:
+    """The player, called in its seat's context, where libraries find the seat's own state."""
+
+    def tell(others: Any) -> None:
+        getattr(player, "announce_result", ignore)(others)
+
+    run: Callable[..., Any] = context.run
+    return SimpleNamespace(
+        play=partial(run, methodcaller("play"), player), announce_result=partial(run, tell)
+    )

@@ -84,7 +84,7 @@ class EntryPolicy(RestrictingNodeTransformer):
 
     def visit_Module(self, node: ast.Module) -> ast.AST:
         for statement in node.body:
-            if _only_when_run_by_hand(statement):
+            if only_when_run_by_hand(statement):
                 assert isinstance(statement, ast.If)
                 statement.body = [ast.copy_location(ast.Pass(), statement)]
         nodes = list(ast.walk(node))
@@ -158,7 +158,7 @@ for _syntax in """
     setattr(EntryPolicy, f"visit_{_syntax}", RestrictingNodeTransformer.node_contents_visit)
 
 
-def _only_when_run_by_hand(statement: ast.stmt) -> bool:
+def only_when_run_by_hand(statement: ast.stmt) -> bool:
     """An entry's own test code never runs here, so it may use what it likes."""
     return isinstance(statement, ast.If) and ast.unparse(statement.test) in (
         "__name__ == '__main__'",

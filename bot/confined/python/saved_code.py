@@ -1,48 +1,42 @@
-"""Compiles a Python entry, or loads the code that was saved when it was filed.
+"""Compiles a Python entry, or loads the code that was saved for it.
 
 Compiling is half of a process's start, and a third of its memory. Saved code is made by the entry's
 own confined process before any of the entry has run, and is opened only by the entry's processes.
 """
 
 import marshal
-import sys
 from binascii import a2b_base64, b2a_base64
+from dataclasses import asdict
 from importlib.util import source_hash
-from pathlib import Path
 from types import CodeType
 
-from RestrictedPython import transformer
+from bot.confined.python.policy import compile_entry, parse
+from bot.confined.python.traits import Traits, traits_of
+from bot.protocol.program import Prepared, current_rules
 
-from bot.confined.python import policy, shortcuts
-
-# Code that was saved under another Python or other rules is of no use.
-_RULES = source_hash(
-    sys.version.encode()
-    + b"".join(Path(str(each.__file__)).read_bytes() for each in (transformer, policy, shortcuts))
-)
+_RULES = current_rules()  # Read now, since a confined process cannot open the files.
 
 
-def compiled(source: str, saved: str, with_policy: bool) -> tuple[CodeType, bool]:
-    """The entry's code, and whether its seats can share one run of it."""
+def compiled(source: str, saved: str, policy: bool) -> tuple[CodeType, Traits]:
     seal, _, packed = saved.partition(" ")
-    if with_policy and seal == _seal(source, packed):
-        found: tuple[CodeType, bool] = marshal.loads(a2b_base64(packed))
-        return found
-    tree = policy.parse(source)
-    shares = with_policy and shortcuts.can_share(tree)
-    return policy.compile_entry(tree, with_policy), shares
+    if policy and seal == _seal(source, packed):
+        code, traits = marshal.loads(a2b_base64(packed))
+        return code, Traits(*traits)
+    traits = traits_of(tree := parse(source))
+    if not policy:  # Nothing is then taken on trust.
+        traits = traits._replace(plain=False, steady=False)
+    return compile_entry(tree, policy), traits
 
 
-def to_save(source: str) -> str:
-    code, shares = compiled(source, "", True)
-    if _has_set(code):
-        return ""
-    packed = b2a_base64(marshal.dumps((code, shares)), newline=False).decode()
-    return f"{_seal(source, packed)} {packed}"
+def prepare(source: str, policy: bool) -> dict[str, object]:
+    code, traits = compiled(source, "", policy)
+    packed = b2a_base64(marshal.dumps((code, tuple(traits))), newline=False).decode()
+    saved = f"{_seal(source, packed)} {packed}" if policy and not _has_set(code) else ""
+    return asdict(Prepared(_RULES, saved, traits.imports_numpy, traits.plain, traits.steady))
 
 
 def _seal(source: str, packed: str) -> str:
-    return source_hash(_RULES + source.encode() + packed.encode()).hex()
+    return source_hash(f"{_RULES}{source}{packed}".encode()).hex()
 
 
 def _has_set(code: CodeType) -> bool:

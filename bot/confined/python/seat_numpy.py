@@ -1,4 +1,4 @@
-"""Each seat's own `numpy.random`. Only a template for entries that name NumPy imports this."""
+"""Each seat's own `numpy.random`. Only a template for entries that import NumPy imports this."""
 
 from typing import Any
 
@@ -16,13 +16,13 @@ from bot.confined.python.seat_random import Seat, entropy
 vars(np.random.bit_generator)["randbits"] = entropy
 
 
-def random_attribute(seat: Seat, name: str, reseeds: bool) -> Any:
+def random_attribute(seat: Seat, name: str) -> Any:
     """What `numpy.random.<name>` is for this seat."""
     method = {"ranf": "random_sample", "sample": "random_sample"}.get(name, name)
     if not hasattr(np.random.RandomState, method):
         return getattr(np.random, name)
     if "state" not in seat.modules:
         # PCG64 starts nine times faster, but only MT19937 can be reseeded as NumPy's own is.
-        bits = np.random.MT19937 if reseeds else np.random.PCG64
+        bits = np.random.MT19937 if seat.reseeds_numpy else np.random.PCG64
         seat.modules["state"] = np.random.RandomState(bits(int.from_bytes(seat.seed)))
     return getattr(seat.modules["state"], method)

@@ -15,8 +15,8 @@ from typing import Any
 class Seat:
     """What one seat has to itself. Nothing is made until the entry asks for it."""
 
-    def __init__(self, seed: bytes) -> None:
-        self.seed = seed
+    def __init__(self, seed: bytes, reseeds_numpy: bool) -> None:
+        self.seed, self.reseeds_numpy = seed, reseeds_numpy
         self.namespace: dict[str, Any] = {}
         self.modules: dict[str, Any] = {}
 

@@ -1,78 +1,157 @@
-"""Tells when an entry's seats can share one run of its source with no way to notice.
+"""What an entry's syntax tree shows. Every shortcut that the bot takes rests on this one analysis.
 
-A class of its own for each seat makes the seats slow: they crowd the processor's caches, and defeat
-CPython's tuning of code to the types that it meets. Most entries keep all their state on `self`, or
-have none. Their seats need only their own `random`, which the host swaps in before each call.
+A class of its own for each seat is slow: it crowds the processor's caches, and defeats CPython's
+tuning of code to the types that it meets. So the seats of a *plain* entry share one run of its
+source, and only its `random` is swapped for each. They cannot notice, because
+
+- the source defines only constants, functions and classes;
+- those functions and classes are only called or inherited from, so nothing can get hold of one to
+  change it; and
+- all of its syntax, builtins and modules are on the lists below.
+
+Anything else plays the general way, which gives the same moves more slowly.
 """
 
 import ast
+import builtins
+from typing import NamedTuple
 
-_STATELESS = {"math", "collections", "itertools", "operator", "heapq", "bisect"}
-_WAYS_TO_THE_CLASS = {"type", "setattr", "delattr", "getattr", "__class__", "__setattr__"}
+from bot.confined.python.policy import only_when_run_by_hand
+
+_MODULES = {"bisect", "collections", "heapq", "itertools", "math"}
+_DRAWS = """
+    betavariate choice choices expovariate gauss getrandbits normalvariate randint random randrange
+    sample shuffle triangular uniform
+    """.split()
+_BUILTINS = """
+    abs all any bin bool chr dict divmod enumerate filter float frozenset int isinstance iter len
+    list map max min next object ord pow print range reversed round set slice sorted str sum super
+    tuple zip Exception IndexError KeyError TypeError ValueError ZeroDivisionError
+    """.split()
+_CONSTANT = "BinOp Constant Load Tuple UnaryOp".split()
+_HINT = [*_CONSTANT, "Attribute", "List", "Name", "Subscript"]
+_SYNTAX = (
+    _HINT
+    + """
+    AnnAssign Assert Assign AugAssign BoolOp Break Call Compare Continue Del Delete Dict DictComp
+    ExceptHandler Expr For FormattedValue FunctionDef GeneratorExp If IfExp JoinedStr Lambda
+    ListComp NamedExpr Nonlocal Pass Raise Return Set SetComp Slice Starred Store Try While
+    arg arguments comprehension keyword
+    """.split()
+)
+_RESEEDING = {"seed", "get_state", "set_state"}
 
 
-def can_share(tree: ast.Module) -> bool:
-    return all(map(_defines_only_constants, tree.body)) and not any(map(_may_leak, ast.walk(tree)))
+class Traits(NamedTuple):
+    imports_numpy: bool
+    #: It names a way to reseed NumPy's generator, which must then be of NumPy's own kind.
+    reseeds_numpy: bool
+    plain: bool
+    steady: bool
 
 
-def _defines_only_constants(node: ast.stmt) -> bool:
+def traits_of(tree: ast.Module) -> Traits:
+    body = [statement for statement in tree.body if not only_when_run_by_hand(statement)]
+    definitions = [statement for statement in body if not _is_plain_import(statement)]
+    nodes = [node for statement in definitions for node in ast.walk(statement)]
+    plain = all(map(_is_definition, definitions)) and _keeps_to_itself(definitions, nodes)
+    draws = any(_is_named(node, "random") for node in nodes)
+    # The host would supply a `random` that the entry forgot to import.
+    plain &= not draws or _imports_random(body)
+    everything = list(ast.walk(tree))
+    return Traits(
+        imports_numpy=any(_module_of(node) == "numpy" for node in everything),
+        reseeds_numpy=any(_reaches_for(node) in _RESEEDING for node in everything),
+        plain=plain,
+        steady=plain and not draws,
+    )
+
+
+def _is_plain_import(node: ast.stmt) -> bool:
     match node:
         case ast.Import(names):
-            return all(
-                it.name in _STATELESS or (it.name, it.asname) == ("random", None) for it in names
-            )
+            return all(it.name in {*_MODULES, "random"} and not it.asname for it in names)
         case ast.ImportFrom(module, names):
-            return module in _STATELESS and names[0].name != "*"
-        case ast.FunctionDef(name, arguments, decorator_list=[], returns=returns):
-            defaults = [*arguments.defaults, *filter(None, arguments.kw_defaults)]
+            return module in _MODULES and all(it.name != "*" and not it.asname for it in names)
+    return False
+
+
+def _imports_random(body: list[ast.stmt]) -> bool:
+    imports = (node for node in body if isinstance(node, ast.Import))
+    return any(alias.name == "random" for node in imports for alias in node.names)
+
+
+def _is_definition(node: ast.stmt, in_class: bool = False) -> bool:
+    """Whether running it makes nothing that could hold state, and calls none of the entry."""
+    match node:
+        case ast.FunctionDef(name, arguments, body, decorator_list=[], returns=returns):
             hints = [each.annotation for each in ast.walk(arguments) if isinstance(each, ast.arg)]
-            calls = (n for hint in filter(None, [returns, *hints]) for n in ast.walk(hint))
-            plain = name == "__init__" or not name.endswith("__")
+            defaults = [*arguments.defaults, *arguments.kw_defaults]
             return (
-                plain
-                and all(map(_is_constant, defaults))
-                and not any(isinstance(n, ast.Call) for n in calls)
+                _is_ordinary(name)
+                and name != "random"
+                and all(_made_of(each, _CONSTANT) for each in defaults)
+                and all(_made_of(each, _HINT) for each in [returns, *hints])
+                and all(_made_of(each, _SYNTAX) for each in body)
             )
-        case ast.ClassDef(bases=bases, keywords=[], body=body, decorator_list=[]):
-            return all(isinstance(base, ast.Name) for base in bases) and all(
-                map(_defines_only_constants, body)
+        case ast.ClassDef(name, bases, keywords=[], body=body, decorator_list=[]) if not in_class:
+            return (
+                name != "random"
+                and all(isinstance(base, ast.Name) for base in bases)
+                and all(_is_definition(each, in_class=True) for each in body)
             )
-        case ast.Assign(targets, value):
-            return all(isinstance(each, ast.Name) for each in targets) and _is_constant(value)
+        case ast.Assign([ast.Name(name)], value):
+            return _is_ordinary(name) and _made_of(value, _CONSTANT)
         case ast.Expr(ast.Constant()) | ast.Pass():
             return True
     return False
 
 
-def _is_constant(node: ast.expr) -> bool:
-    parts = (
-        ast.Constant | ast.Tuple | ast.Load | ast.UnaryOp | ast.unaryop | ast.BinOp | ast.operator
-    )
-    return all(isinstance(each, parts) for each in ast.walk(node))
+def _keeps_to_itself(definitions: list[ast.stmt], nodes: list[ast.AST]) -> bool:
+    """Whether what the seats share is only called or inherited from, and `random` only draws."""
+    shared = {each.name for each in definitions if isinstance(each, ast.FunctionDef | ast.ClassDef)}
+    harmless: set[ast.AST] = set()
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name() as called):
+                harmless |= {called} if called.id in shared else set()
+            case ast.ClassDef(bases=bases):
+                harmless.update(base for base in bases if _is_named(base, *shared))
+            case ast.Attribute(ast.Name("random") as module, draw, ast.Load()) if draw in _DRAWS:
+                harmless.add(module)
+            case ast.Attribute(attr=attribute) if not _is_ordinary(attribute):
+                return False
+    guarded = (vars(builtins).keys() - _BUILTINS) | shared | {"random"}
+    names = (node for node in nodes if isinstance(node, ast.Name) and node not in harmless)
+    return all(name.id not in guarded and _is_ordinary(name.id) for name in names)
 
 
-def _may_leak(node: ast.AST) -> bool:
-    """Whether this could change a global, a class or a function, or rebind `random`."""
+def _made_of(tree: ast.AST | None, syntax: list[str]) -> bool:
+    operators = ast.operator | ast.unaryop | ast.boolop | ast.cmpop
+    nodes = ast.walk(tree) if tree else ()
+    return all(type(node).__name__ in syntax or isinstance(node, operators) for node in nodes)
+
+
+def _is_ordinary(name: str) -> bool:
+    return name == "__init__" or not name.endswith("__")
+
+
+def _is_named(node: ast.AST, *names: str) -> bool:
+    return isinstance(node, ast.Name) and node.id in names
+
+
+def _module_of(node: ast.AST) -> str:
     match node:
-        case ast.Global():
-            return True
-        case ast.Attribute(value, attr, context):
-            on_self = isinstance(value, ast.Name) and value.id == "self"
-            return (
-                attr in _WAYS_TO_THE_CLASS
-                or attr == "__dict__"
-                or not (on_self or isinstance(context, ast.Load))
-            )
-        case ast.Name(name, context):
-            return name in _WAYS_TO_THE_CLASS or (
-                name in ("self", "random") and not isinstance(context, ast.Load)
-            )
-        case ast.FunctionDef(name) | ast.ClassDef(name) if name == "random":
-            return True
-        case ast.ClassDef(body=body):
-            return any(isinstance(each, ast.Import | ast.ImportFrom) for each in body)
-        case ast.arguments(args=[_, *others]):
-            return any(each.arg == "self" for each in others)
-        case ast.alias(asname="random"):
-            return True
-    return False
+        case ast.alias(name) | ast.ImportFrom(str(name)):
+            return name.partition(".")[0]
+    return ""
+
+
+def _reaches_for(node: ast.AST) -> str:
+    """The name that this takes from something other than the entry itself."""
+    match node:
+        case ast.Attribute(owner, name) if not _is_named(owner, "self"):
+            return name
+        case ast.alias(name) | ast.Call(ast.Name(name)) | ast.Constant(str(name)):
+            return name
+    return ""

@@ -2,7 +2,7 @@
 
 import json
 import traceback
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import PurePath
 
 from bot.confined.reader import commands, quotations
@@ -12,11 +12,18 @@ from bot.confined.reader.foreign import find_foreign
 from bot.confined.reader.python import find_python
 from bot.protocol.headers import TOKEN, read_sender
 from bot.protocol.limits import LONGEST_TEXT, OverLimit
-from bot.protocol.reading import LONGEST_SOURCE, Candidate, Problem, Reading, Request, refusal
+from bot.protocol.reading import (
+    LONGEST_EXCERPT,
+    MOST_TOKENS,
+    TOO_LONG,
+    Candidate,
+    Problem,
+    Reading,
+    Request,
+    refusal,
+)
 from bot.protocol.wire import read_fields, write_answer
-from bot.text import decode, listed, printable
-
-_TOO_LONG = f"an entry may be at most {LONGEST_SOURCE // 1000} KB"
+from bot.text import decode, listed
 
 
 def main() -> None:
@@ -33,7 +40,7 @@ def read(request: Request, data: bytes) -> Reading:
         if request.file_name is None:
             return _read_message(request, data)
         if len(data) > LONGEST_TEXT:
-            raise OverLimit(_TOO_LONG)
+            raise OverLimit(TOO_LONG)
         return Reading(_find(request, decode(data).replace("\0", ""), request.file_name))
     except OverLimit as limit:
         return Reading(refusal(f"it is too large to read: {limit}"))
@@ -54,9 +61,9 @@ def _read_message(request: Request, raw: bytes) -> Reading:
         _choose(request, body, renditions),
         said,
         commands.find_name(words),
-        list(dict.fromkeys(TOKEN.findall(body.plain or body.html)))[:20],
+        list(dict.fromkeys(TOKEN.findall(body.plain or body.html)))[:MOST_TOKENS],
         forwarded_from,
-        printable(words.strip()[:2000]),
+        words.strip()[:LONGEST_EXCERPT],
     )
 
 
@@ -117,10 +124,4 @@ def _find(
     found = find_foreign(text, request, file_name) or find_python(text, request, bool(file_name))
     if not found and "distribution" in request.kinds:
         found = find_distribution(commands.without_instructions(text), only_alone)
-    if found and found.program and len(found.program.source) > LONGEST_SOURCE:
-        raise OverLimit(_TOO_LONG)
-    if found and found.program and found.program.language not in request.languages:
-        accepted = listed([language.title() for language in request.languages], "or")
-        problem = f"it is in {found.program.language.title()}, and this contest takes {accepted}"
-        return replace(found, problems=[Problem(None, problem)])
     return found

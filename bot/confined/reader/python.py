@@ -9,8 +9,9 @@ from bot.confined.reader import layout
 from bot.confined.reader.lines import DEFINITION, indent, is_statement, view
 from bot.confined.reader.player import Unclear, find_player, near_misses
 from bot.confined.reader.repairs import plain_characters, repair
+from bot.protocol.limits import OverLimit
 from bot.protocol.program import EntryFailed, Program
-from bot.protocol.reading import LONGEST_SOURCE, Candidate, Problem, Request, refusal
+from bot.protocol.reading import LONGEST_SOURCE, TOO_LONG, Candidate, Problem, Request, refusal
 
 RESEND = "Mail programs often damage pasted code; attaching it as a .txt file is safest"
 _INTRODUCTION = re.compile(r"(?m)^([A-Z][^\n#=\"]*:) +(?=class \w+.*:$|import \w+$|def \w+\(.*:$)")
@@ -60,8 +61,8 @@ def _whole_file(text: str) -> tuple[str, list[str]] | None:
 def _examine(source: str, repairs: list[str], request: Request, is_file: bool) -> Candidate:
     guess = "class" if re.search(r"^\s*class ", source, re.MULTILINE) else "function"
     found = Candidate(Program(guess, "python", source), repairs)
-    if len(source) > LONGEST_SOURCE:
-        return found
+    if len(source) > LONGEST_SOURCE:  # The bot would refuse it, so it is not worth parsing.
+        raise OverLimit(TOO_LONG)
     try:
         tree = parse(source)
         _check_margin(tree, is_file)

@@ -6,10 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from bot.runs import verify
-from bot.sandbox.jobs import with_compiled
-from tests.support.contests import always
+from bot.sandbox.jobs import prepared
+from tests.support.contests import ROOT, always
 from tests.support.playing import GUARD, SAMPLES, one_match, playing, program, weights
+
+
+def with_code(entry, code):
+    return replace(entry, prepared=replace(entry.prepared, code=code))
 
 
 def first_move(entry):
@@ -19,17 +22,17 @@ def first_move(entry):
 
 
 def test_saved_code_plays_as_the_source_does():
-    entries = [program(path.read_text()) for path in SAMPLES]
-    saved = [with_compiled(entry, GUARD) for entry in entries]
-    assert sum(bool(entry.compiled) for entry in saved) > len(saved) / 2
+    saved = [prepared(program(path.read_text()), GUARD) for path in SAMPLES]
+    entries = [with_code(entry, "") for entry in saved]
+    assert sum(bool(entry.prepared.code) for entry in saved) > len(saved) / 2
     assert (one_match(saved, 50, copies=2).moves == one_match(entries, 50, copies=2).moves).all()
 
 
 def test_saved_code_is_used_in_place_of_compiling():
     # Compiling this needs more memory than the limit below allows. Loading it does not.
-    entry = with_compiled(playing("return 3", "x = 1\n" * 20_000), replace(GUARD, move_seconds=60))
+    entry = prepared(playing("return 3", "x = 1\n" * 20_000), replace(GUARD, move_seconds=60))
     tight = replace(GUARD, memory_mb=8)
-    assert one_match([replace(entry, compiled=""), weights("[1]")], 1, guard=tight).faults
+    assert one_match([with_code(entry, ""), weights("[1]")], 1, guard=tight).faults
     assert not one_match([entry, weights("[1]")], 1, guard=tight).faults
 
 
@@ -38,32 +41,42 @@ def test_saved_code_is_used_in_place_of_compiling():
     [
         lambda saved: saved[:-8],
         lambda saved: "0" * 16 + saved[16:],
-        lambda _: with_compiled(playing("return 4"), GUARD).compiled,
+        lambda _: prepared(playing("return 4"), GUARD).prepared.code,
     ],
     ids=["cut short", "sealed under other rules", "of another source"],
 )
 def test_spoilt_code_is_passed_over(spoil):
-    entry = with_compiled(playing("return 3"), GUARD)
-    assert first_move(replace(entry, compiled=spoil(entry.compiled))) == 3
+    entry = prepared(playing("return 3"), GUARD)
+    assert first_move(with_code(entry, spoil(entry.prepared.code))) == 3
 
 
 def test_a_constant_set_keeps_its_order():
     entry = playing("return [n for n in {17, 9, 1, 25}][0]")
-    assert first_move(with_compiled(entry, GUARD)) == first_move(entry)
+    assert first_move(prepared(entry, GUARD)) == first_move(entry)
 
 
-def test_filing_saves_the_code(folder):
-    folder.add({"Joan": always(1), "Bernie": "[0, 1]"})
-    with closing(sqlite3.connect(folder.path / "state/ledger.sqlite")) as ledger:
-        assert (
-            len(ledger.execute("SELECT * FROM facts WHERE name LIKE 'compiled:%'").fetchall()) == 1
-        )
+def saved_code(folder, change=None):
+    with closing(sqlite3.connect(folder.path / "state/ledger.sqlite")) as ledger, ledger:
+        if change:
+            ledger.execute(f"UPDATE facts SET value = {change} WHERE name LIKE 'compiled:%'")
+        return dict(ledger.execute("SELECT * FROM facts WHERE name LIKE 'compiled:%'"))
 
 
-def test_verify_goes_by_the_source(folder, monkeypatch):
+@pytest.mark.parametrize(
+    "older", ["'0123456789abcdef AAAA'", "replace(value, 'rules\":\"', 'rules\":\"0')"]
+)
+def test_filing_saves_the_code_and_a_run_after_an_upgrade_refreshes_it(folder, older):
     folder.add({"Joan": always(1), "Bernie": always(2)})
+    filed = saved_code(folder)
+    assert len(filed) == 2 and saved_code(folder, older) != filed
     folder.run()
-    asked = []
-    monkeypatch.setattr(verify, "with_compiled", lambda entry, _: asked.append(entry) or entry)
-    folder.bot("verify", "latest")
-    assert {entry.source for entry in asked} == {always(1), always(2)}
+    assert saved_code(folder) == filed
+
+
+def test_verify_goes_by_the_source(folder):
+    folder.configure(game=str(ROOT / "examples/prisoners_dilemma.py"))
+    coin = "import random\ndef play(me, it):\n    return random.choice('CD')"
+    folder.add({"Joan": coin, "Bernie": coin + " # too"})
+    saved_code(folder, "replace(value, '\"steady\":false', '\"steady\":true')")
+    folder.run("--seed", 1)
+    folder.bot("verify", "latest", status=1)

@@ -1,0 +1,157 @@
+"""A pass: every lineup played for all its repetitions, in batches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from math import ceil
+
+import numpy as np
+
+from bot.arrays import Integers
+from bot.engine.batch import Batch, MatchSetup
+from bot.engine.lineups import all_lineups, too_few
+from bot.engine.players import Player
+from bot.engine.repeats import never_vary
+from bot.engine.tally import Played, Tally, first_fault
+from bot.engine.workers import Workers
+from bot.games import load_game
+from bot.protocol.program import EntryFailed, Fault
+from bot.sandbox.jobs import evaluate, prepared
+
+#: Given a clean tally and its players, the repetitions wanted in all. Play ends when it has them.
+Repetitions = Callable[[Tally, Sequence[Player]], int]
+# What bounds a batch: seats in all, moves in one round's messages, and moves kept in histories.
+_MOST_SEATS, _MOST_NEWS, _MOST_HISTORY = 24_000, 8_000_000, 20_000_000
+_SEATS_EACH_SHORT, _SEATS_EACH_LONG, _SHORT_ROUNDS = 1000, 100, 200
+
+
+@dataclass
+class Charge:
+    """An entry's fault, and the tables at which it was the first to fail."""
+
+    fault: Fault
+    tables: set[frozenset[str]]
+
+
+Charges = dict[str, Charge]
+
+
+@dataclass
+class Pass:
+    players: list[Player]  # The tally's lineups index this list. Empty if play could not begin.
+    charges: Charges
+    #: Without the matches of those who failed; or None, if the rest must play again.
+    tally: Tally | None = None
+
+
+def made_ready(
+    setup: MatchSetup, players: Sequence[Player], seats: int
+) -> tuple[list[Player], dict[str, Fault]]:
+    """The players, compiled and with their weights for this table; and the faults of any others."""
+    told = (None, None) if setup.blind else (seats, setup.rounds)
+    ready, faults = [], {}
+    for player in players:
+        program = prepared(player.program, setup.guard)
+        try:
+            weights = (
+                evaluate(program, setup.guard, *told) if program.kind == "distribution" else ()
+            )
+            ready.append(replace(player, program=program, weights=weights))
+        except EntryFailed as failure:
+            faults[player.name] = replace(failure.fault, round=1)
+    return ready, faults
+
+
+def play_pass(
+    setup: MatchSetup,
+    players: list[Player],
+    repetitions: Repetitions,
+    workers: Workers,
+    only: str | None = None,
+) -> Pass:
+    """With `only`, just the lineups that have that player in them."""
+    game, names = load_game(setup.game), [player.name for player in players]
+    players, faults = made_ready(setup, players, game.seating.size or len(players))
+    if faults:
+        table = frozenset(() if game.seating.size else names)
+        return Pass([], {name: Charge(fault, {table}) for name, fault in faults.items()})
+    lineups = all_lineups(game.seating, players)
+    if only:
+        lineups = lineups[(lineups == names.index(only)).any(axis=1)]
+    tally = Tally.empty(lineups, len(game.scorings))
+    charges: Charges = {}
+    while (wanted := repetitions(tally, players)) > (before := tally.repetitions):
+        if failed := _play_more(setup, players, tally, wanted, workers):
+            charges |= failed
+            left = [player for player in players if player.name not in charges]
+            # Those who failed may have had a say in how many repetitions were played `before`.
+            if before or only or game.seating.size is None or too_few(game.seating, left):
+                return Pass(players, charges)
+            tally.drop([names.index(name) for name in failed])
+    return Pass(players, charges, tally)
+
+
+def _play_more(
+    setup: MatchSetup, players: list[Player], tally: Tally, wanted: int, workers: Workers
+) -> Charges:
+    first = tally.repetitions
+    tally.extend(wanted)
+    once = never_vary(players, tally.lineups)
+    counts = np.where(once, 1, wanted - first)
+    charges: Charges = {}
+    playing: dict[Future[Played], tuple[Integers, Integers]] = {}
+
+    def collect() -> None:
+        for future in wait(playing, return_when=FIRST_COMPLETED).done:
+            played = future.result()
+            rows, repetitions = playing.pop(future)
+            tally.add(rows, repetitions, played)
+            tally.repeat(rows, once[rows], played, first)
+            for match, faults in played.failures.items():
+                _charge(charges, faults, [players[n] for n in tally.lineups[rows[match]]])
+
+    seats, matches = tally.lineups.shape[1], int(counts.sum())
+    width = workers.width or _width(setup, players, seats, matches, workers)
+    for rows, repetitions in _cut(counts, first, width):
+        benched = frozenset(name for name, charge in charges.items() if charge.fault.overrun)
+        batch = Batch(setup, tuple(players), tally.lineups[rows], repetitions, benched)
+        batch = batch.part(0, len(batch))
+        playing[workers.submit(batch)] = rows, repetitions
+        while len(playing) >= workers.in_flight(sum(p.needs_process for p in batch.players)):
+            collect()
+    while playing:
+        collect()
+    return charges
+
+
+def _charge(charges: Charges, faults: dict[str, Fault], table: list[Player]) -> None:
+    for name, fault in faults.items():
+        charge = charges.setdefault(name, Charge(fault, set()))
+        charge.fault = first_fault(charge.fault, fault)
+        charge.tables.add(frozenset(player.name for player in table))
+
+
+def _cut(counts: Integers, first: int, width: int) -> Iterator[tuple[Integers, Integers]]:
+    """Each batch's rows of the tally and repetitions, given how many matches each row has."""
+    ends = np.cumsum(counts)
+    for start in range(0, ends[-1], width):
+        matches = np.arange(start, min(start + width, ends[-1]))
+        rows = ends.searchsorted(matches, "right")
+        yield rows, first + matches - (ends[rows] - counts[rows])
+
+
+def _width(
+    setup: MatchSetup, players: list[Player], seats: int, matches: int, workers: Workers
+) -> int:
+    # Wide batches start fewer processes, which counts in short matches. Narrow ones stay in cache.
+    each = _SEATS_EACH_SHORT if setup.rounds <= _SHORT_ROUNDS else _SEATS_EACH_LONG
+    limits = [each * len(players) // seats, _MOST_SEATS // seats, _MOST_NEWS // seats**2]
+    if any(player.program.kind == "function" for player in players):
+        limits.append(_MOST_HISTORY // (seats**2 * setup.rounds))
+    # As many batches as it takes, rounded up so that every job has the same share. But one batch of
+    # many processes keeps every core busy, and a second would only start as many again.
+    processes = sum(player.needs_process for player in players)
+    jobs = 1 if workers.local and processes >= 4 * workers.jobs else workers.jobs
+    batches = ceil(matches / (max(1, min(limits)) * jobs)) * jobs
+    width = ceil(matches / batches)
+    return max(1, width * 2 // 3) if workers.narrow else width

@@ -1,0 +1,93 @@
+"""The checks on a `Reading`. The reader parses strangers' mail, so it may have been made to lie."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bot.protocol.commands import COMMANDS
+from bot.protocol.headers import TOKEN
+from bot.protocol.program import SUFFIXES, Program
+from bot.protocol.reading import (
+    LONGEST_EXCERPT,
+    LONGEST_SOURCE,
+    MOST_TOKENS,
+    TOO_LONG,
+    Candidate,
+    Problem,
+    Reading,
+    Request,
+    refusal,
+)
+from bot.shapes import adapter
+from bot.text import ADDRESS, NAME_LENGTH, listed, one_line, printable
+
+_MOST_REMARKS, _LONGEST_REMARK = 10, 800
+
+
+class FalseReading(Exception):
+    """The reader broke down, or claimed what no honest reader could."""
+
+
+def checked_reading(answer: Any, request: Request) -> Reading:
+    if isinstance(answer, dict) and "crash" in answer:
+        raise FalseReading(f"the reader failed: {answer['crash']}")
+    reading = adapter(Reading).validate_python(answer)
+    if claim := next(_impossible_claims(reading, request), None):
+        raise FalseReading(f"the reader claimed {claim}")
+    sender = reading.forwarded_from
+    return Reading(
+        reading.candidate and _checked_candidate(reading.candidate, request),
+        list(dict.fromkeys(reading.commands)),
+        reading.name and one_line(reading.name, NAME_LENGTH),
+        reading.tokens[:MOST_TOKENS],
+        sender and (one_line(sender[0]), sender[1].lower()),
+        printable(reading.excerpt[:LONGEST_EXCERPT]),
+    )
+
+
+def _impossible_claims(reading: Reading, request: Request) -> Iterator[str]:
+    if sender := reading.forwarded_from:
+        if not request.may_forward or not ADDRESS.fullmatch(sender[1]):
+            yield "a forward that it may not"
+    if not set(reading.commands) <= set(COMMANDS):
+        yield "an unknown command"
+    if not all(map(TOKEN.fullmatch, reading.tokens)):
+        yield "a token of another shape"
+    if candidate := reading.candidate:
+        if candidate.program and not _is_well_formed(candidate.program):
+            yield "a program of an unknown shape"
+        if not candidate.problems and not _can_play(candidate.program, request):
+            yield "an entry that this game cannot play"
+
+
+def _is_well_formed(program: Program) -> bool:
+    """Code that came with it could differ from the source that is shown and filed."""
+    kinds = ("class", "function", "distribution") if program.language == "python" else ("function",)
+    return program.language in SUFFIXES and program.kind in kinds and not program.prepared
+
+
+def _can_play(program: Program | None, request: Request) -> bool:
+    if not program or program.kind not in request.kinds:
+        return False
+    return program.kind == "distribution" or (
+        bool(program.target) and f"_{program.target}".isidentifier()
+    )
+
+
+def _checked_candidate(candidate: Candidate, request: Request) -> Candidate:
+    program, problems = candidate.program, candidate.problems
+    if program and len(program.source) > LONGEST_SOURCE:
+        return refusal(f"it is too large to read: {TOO_LONG}")
+    if program and program.language not in request.languages:
+        taken = listed([language.title() for language in request.languages], "or")
+        problems = [
+            Problem(None, f"it is in {program.language.title()}, and this contest takes {taken}")
+        ]
+    repairs = [one_line(repair) for repair in candidate.repairs[:_MOST_REMARKS]]
+    return Candidate(program, repairs, _tidy(problems), _tidy(candidate.warnings))
+
+
+def _tidy(problems: list[Problem]) -> list[Problem]:
+    return [
+        Problem(max(0, each.line or 0) or None, one_line(each.message, _LONGEST_REMARK))
+        for each in problems[:_MOST_REMARKS]
+    ]
