@@ -2,12 +2,9 @@
 
 import _random
 import random
-from bisect import bisect
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cached_property
-from itertools import accumulate
-from math import inf
 from types import ModuleType
 from typing import Any
 
@@ -50,30 +47,6 @@ class RandomModule(Random):
     def __init__(self, seed: int) -> None:
         _random.Random.seed(self, seed)  # What the library comes to, for a whole number.
         self.gauss_next = None
-
-    # The commonest things that entries do: the library's very draws, without its inner calls.
-
-    def choice(self, seq: Any) -> Any:
-        if not (size := len(seq)):
-            return super().choice(seq)
-        while (draw := self.getrandbits(size.bit_length())) >= size:
-            pass
-        return seq[draw]
-
-    def choices(self, population: Any, weights: Any = None, **more: Any) -> list[Any]:
-        if type(weights) is list and not more:
-            edges = list(accumulate(weights))
-            if edges and len(edges) == len(population) and 0 < (total := edges[-1] + 0.0) < inf:
-                return [population[bisect(edges, self.random() * total, 0, len(edges) - 1)]]
-        return super().choices(population, weights, **more)
-
-    def randint(self, a: int, b: int) -> int:
-        if type(a) is not int or type(b) is not int or a > b:
-            return super().randint(a, b)
-        span = b - a + 1
-        while (draw := self.getrandbits(span.bit_length())) >= span:
-            pass
-        return a + draw
 
 
 class _CurrentRandom(ModuleType):

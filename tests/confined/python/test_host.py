@@ -1,8 +1,5 @@
-import random
-
 import pytest
 
-from bot.confined.python.seat_random import RandomModule
 from bot.protocol.program import Program
 from tests.support.playing import (
     one_match,
@@ -51,13 +48,3 @@ def test_no_kind_of_state_passes_between_seats(top, members, move):
     source = f"{top}\nclass P:\n    {members}\n    def play(self): return {move}\n"
     played = one_match([Program("class", "python", source, "P"), weights("[1]")], 3, copies=3)
     assert played.moves[..., 0].T.tolist() == [[1, 2, 3]] * 3
-
-
-def test_the_quick_draws_are_the_librarys():
-    def draws(dice):
-        return [
-            (dice.randint(-3, n), dice.choice(range(n)), dice.choices("abc", [1, 0, n / 7]))
-            for n in range(1, 300)
-        ]
-
-    assert draws(RandomModule(2**100 + 5)) == draws(random.Random(2**100 + 5))
