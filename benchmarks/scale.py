@@ -37,7 +37,7 @@ def million_trios(path):
 
 
 TRIVIAL = {
-    # It names `random`, or its repetitions against most of the cast would be played only once.
+    # It imports from `random`, or most of its repetitions would be played only once.
     "python": ("from random import random\ndef play(a, b):\n    return 0\n", 20),
     "perl": ("sub play { 0 }\n", 20),
     "octave": ("function r = play(a, b)\n  r = 0;\nend\n", 1),

@@ -32,7 +32,11 @@ def _classes(path, rounds, repetitions, floor, target, times=TIMES):
 
 
 def many_matches(path):
-    return _classes(path, 1000, 200, 0.9, 1.2)
+    """The headline figure, so each of five tries is shown and the slowest is judged."""
+    folder = contest(path, fields.adaptive(20))
+    tries = [(timed_run(folder, 1000, 200), baseline("plain_loop", 1000, 200)[0]) for _ in range(5)]
+    yield "five tries: " + ", ".join(f"{plain / ours:.2f}x" for ours, plain in tries)
+    yield verdict(*min(tries, key=lambda both: both[1] / both[0]), 0.9, 1.2)
 
 
 def one_long_match(path):
