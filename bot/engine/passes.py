@@ -22,7 +22,7 @@ from bot.sandbox.jobs import evaluate, prepared
 Repetitions = Callable[[Tally, Sequence[Player]], int]
 # What bounds a batch: seats in all, moves in one round's messages, and moves kept in histories.
 _MOST_SEATS, _MOST_NEWS, _MOST_HISTORY = 24_000, 8_000_000, 20_000_000
-_SEATS_EACH_SHORT, _SEATS_EACH_LONG, _SHORT_ROUNDS = 1000, 100, 200
+_SEATS_EACH_SHORT, _SEATS_EACH_LONG, _SHORT_ROUNDS = 1000, 200, 200
 
 
 @dataclass
