@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from bot.cli.disks import disk_warning
 from bot.contest.folder import Contest
 from bot.engine.players import house_program
 from bot.errors import BotError, MailError, explain
@@ -66,7 +67,7 @@ def _folder(contest: Contest) -> str:
             )
     if (verdict := contest.store.value("PRAGMA quick_check")) != "ok":
         raise BotError(f"The ledger is damaged ({verdict}). Restore the folder from a backup.")
-    return "Writable, and the ledger is sound."
+    return f"Writable, and the ledger is sound. {disk_warning(contest.folder)}".strip()
 
 
 def _sandbox(contest: Contest) -> str:
@@ -124,13 +125,14 @@ def _round_trip(contest: Contest) -> str:
             outbox.post(contest, "doctor", f"doctor:{token}", mail.address, letter, token=token)
         outbox.flush(contest)
         for folder, envelope in _watch(mailbox, ends):
-            if token in envelope.subject and token not in (envelope.message_id or ""):
+            if token not in envelope.subject:
+                continue
+            if token not in " ".join([envelope.message_id or "", *envelope.thread]):
                 raise MailError(
-                    "It arrived with another Message-ID. This SMTP server rewrites them, so "
-                    "replies would prove nothing; use another."
+                    "It arrived with another Message-ID, and without its References. This SMTP "
+                    "server rewrites both, so replies would prove nothing; use another."
                 )
-            if token in envelope.subject:
-                return f"It arrived in {folder}."
+            return f"It arrived in {folder}."
     raise MailError(
         f"It did not arrive in {ARRIVAL_SECONDS} seconds. Check that {mail.address} is delivered "
         "to this mailbox, and `imap.folders`."

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from email.utils import parseaddr
@@ -15,6 +15,14 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from bot.text import ADDRESS, one_line
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(:\d\d)?(?:Z|[+-]\d\d:\d\d)?)?")
+_HOURS = r"(?P<sign>[+-]) ?(?P<hours>\d\d?)(?:[:.h]?(?P<minutes>[0-5]\d)|(?P<part>[.,]7?5))?h?"
+_AFTER = r"\)?(?: ?\([a-z]+\))?(?=$|[ ,])"
+#: Each has the text to keep before the offset. A bare one must not be a part of the date.
+_OFFSETS = (
+    rf"(?P<kept>)\(?(?:UTC?|GMT) ?{_HOURS}{_AFTER}",
+    rf"(?P<kept>:\d\d(?:\.\d+)?|T\d+|[ap]\.?m\.?) ?\(?(?![+-] \d+,? ){_HOURS}{_AFTER}",
+    rf"(?P<kept> )\(?(?=[+-]\d\d?:?\d\d){_HOURS}{_AFTER}",
+)
 
 
 def nearest(word: str, choices: list[str]) -> str:
@@ -95,7 +103,9 @@ def period(text: str, zone: str) -> tuple[datetime, datetime]:
             raise ValueError(f"`{text}` is not a date: {error}") from None
         length = timedelta(1) if len(text) == 10 else timedelta(seconds=1 if iso[1] else 60)
     else:
-        start, length = _spelt_out(text)
+        local, offset = _without_offset(text)
+        start, length = _spelt_out(local)
+        start = start.replace(tzinfo=offset or start.tzinfo)
     if not 1970 < start.year < 9999:
         raise ValueError(f"`{text}` is out of range; for no limit, leave the setting out")
     start = start.replace(tzinfo=start.tzinfo or ZoneInfo(zone))
@@ -104,8 +114,22 @@ def period(text: str, zone: str) -> tuple[datetime, datetime]:
     return start.astimezone(UTC), end.astimezone(UTC)
 
 
+def _without_offset(text: str) -> tuple[str, timezone | None]:
+    """Read here, since dateutil takes UTC-5 the POSIX way: as five hours ahead."""
+    plain = " ".join(re.sub("[\u2010-\u2014\u2212]", "-", text).split())
+    for form in _OFFSETS:
+        if found := re.search(form, plain, re.IGNORECASE):
+            hours = int(found["hours"]) + float((found["part"] or "0").replace(",", "."))
+            ahead = timedelta(hours=hours, minutes=int(found["minutes"] or 0))
+            if ahead > timedelta(hours=14):
+                raise ValueError(f"`{text}` has an offset that no place has")
+            rest = f"{plain[: found.start()]}{found['kept']} {plain[found.end() :]}"
+            return rest.strip(" ,"), timezone(-ahead if found["sign"] == "-" else ahead)
+    return plain, None
+
+
 def _spelt_out(text: str) -> tuple[datetime, timedelta]:
-    from dateutil import parser
+    from dateutil import parser, tz
 
     def read(default: datetime, day_first: bool = False) -> datetime:
         with warnings.catch_warnings():
@@ -119,6 +143,8 @@ def _spelt_out(text: str) -> tuple[datetime, timedelta]:
         swapped = read(datetime(2000, 1, 1), day_first=not re.match(r"\d{4}", text))
     except (ValueError, OverflowError, Warning):
         raise ValueError(f"`{text}` is not a date; {advice}") from None
+    if isinstance(early.tzinfo, tz.tzoffset):
+        raise ValueError(f"`{text}` has an unclear offset; write it as 2027-01-31 23:59 UTC-5")
     if early.date() != late.date() or str(early.year) not in text:
         raise ValueError(f"`{text}` needs a day, a month and a four-digit year; {advice}")
     if swapped != early:

@@ -26,6 +26,11 @@ _HARMLESS = """
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache")
 _CLONE_THREAD = 0x10000
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _SIGKILL, _SECCOMP_FILTER = 1, 22, 9, 2
+_LANDLOCK_CREATE_RULESET, _ASK_VERSION = 444, 1
+_NO_LANDLOCK = {
+    errno.ENOSYS: "the kernel was built without Landlock, or a container hides it",
+    errno.EOPNOTSUPP: "Landlock is switched off; add it to `lsm=` on the kernel's command line",
+}
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Confinement:
     def __init__(self, needs: Needs) -> None:
         if sys.platform != "linux":
             raise OSError("it needs Linux")
+        _require_landlock()
         from landlock import plumbing
 
         # All that can be is done here, since each page that a child touches costs it a copy.
@@ -79,6 +85,15 @@ def _lower(kind: int, soft: int, hard: int) -> None:
     # A limit that is already lower cannot be raised, and macOS has no limit on memory.
     with suppress(ValueError):
         resource.setrlimit(kind, (soft, hard))
+
+
+def _require_landlock() -> None:
+    """Asks the kernel itself: the landlock package trips over versions such as 6.6.31+rpt."""
+    libc = ctypes.CDLL(None, use_errno=True)
+    if libc.syscall(_LANDLOCK_CREATE_RULESET, None, ctypes.c_size_t(0), _ASK_VERSION) < 0:
+        code = ctypes.get_errno()
+        reason = _NO_LANDLOCK.get(code, f"Landlock was refused: {os.strerror(code)}")
+        raise OSError(f"{reason}; this is Linux {os.uname().release}")
 
 
 def _file_rules(needs: Needs) -> Any:
@@ -126,7 +141,9 @@ def _call_filter(needs: Needs) -> bytes:
         calls.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
         calls.add_rule(ALLOW, "rt_sigtimedwait")  # Octave's second thread waits for signals.
     # Compiled once here: loading through libseccomp would compile it again in every process.
-    with open(os.memfd_create("filter"), "w+b", buffering=0) as compiled:
-        calls.export_bpf(compiled)
-        compiled.seek(0)
+    # Some builds of Python have no `os.memfd_create`. A filter is far smaller than a pipe holds.
+    reading, writing = os.pipe()
+    with open(reading, "rb") as compiled:
+        with open(writing, "wb") as sink:
+            calls.export_bpf(sink)
         return compiled.read()

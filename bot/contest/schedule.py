@@ -37,8 +37,8 @@ def next_interim(contest: Contest, now: float) -> float | None:
     scheduled = [run.started for run in runs.every(contest.store) if run.kind != "manual"]
     since = max(scheduled, default=None) or entries.first_arrival(contest.store) or now
     times = CronSim(contest.settings.schedule, datetime.fromtimestamp(since, contest.settings.zone))
-    upcoming = next(times, None)
-    return upcoming.timestamp() if upcoming else None
+    # In the hour that autumn repeats, a later time on the clock may be an earlier moment.
+    return next((each.timestamp() for each in times if each.timestamp() > since), None)
 
 
 def next_run(contest: Contest, now: float) -> tuple[str, float] | None:

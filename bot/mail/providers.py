@@ -1,5 +1,6 @@
 """What the common mail providers need."""
 
+import re
 from dataclasses import dataclass
 
 _IN_VARIABLE = "put it in the environment variable BOT_MAIL_PASSWORD."
@@ -38,20 +39,27 @@ _ICLOUD = Provider(
     "smtp.mail.me.com",
     f"iCloud needs an app-specific password: make one, and {_IN_VARIABLE}",
 )
-_BY_NAME = {
-    **dict.fromkeys(("gmail", "googlemail"), _GMAIL),
-    **dict.fromkeys(("outlook", "hotmail", "live", "msn", "office365"), _OUTLOOK),
-    "fastmail": _FASTMAIL,
-    **dict.fromkeys(("icloud", "me", "mac"), _ICLOUD),
+_COUNTRY = r"(com?\.)?[a-z]{2}"
+#: Whole domains: a password must never be offered to a provider that only has a like name.
+_DOMAINS = {
+    r"(gmail|googlemail)\.com": _GMAIL,
+    r"(outlook|hotmail|live|msn|office365)\.com": _OUTLOOK,
+    rf"(outlook|hotmail)\.{_COUNTRY}": _OUTLOOK,
+    r"live\.(at|be|ca|cl|de|dk|fi|fr|ie|it|jp|nl|no|se|co\.(uk|za)|com\.(ar|au|mx|pt))": _OUTLOOK,
+    r"fastmail\.(com|fm|net|org|ca|de|es|fr|jp|nl|se|uk|us|co\.uk|com\.au)": _FASTMAIL,
+    r"(icloud|me|mac)\.com": _ICLOUD,
 }
+
+
+def _known(domain: str) -> Provider | None:
+    return next((it for form, it in _DOMAINS.items() if re.fullmatch(form, domain.lower())), None)
 
 
 def provider_for(address: str) -> Provider:
     """For any other provider, a guess that the organizer is told to check."""
     domain = address.rpartition("@")[2]
-    name, _, ending = domain.partition(".")
-    if name in _BY_NAME and all(len(part) <= 3 for part in ending.split(".")):
-        return _BY_NAME[name]
+    if provider := _known(domain):
+        return provider
     advice = (
         "Check the two server names in contest.yaml against your provider's. Find the password, "
         f"and {_IN_VARIABLE}"
@@ -60,5 +68,5 @@ def provider_for(address: str) -> Provider:
 
 
 def login_advice(host: str) -> str | None:
-    provider = _BY_NAME.get("".join(host.lower().split(".")[-2:-1]))
+    provider = _known(".".join(host.split(".")[-2:]))
     return provider.advice if provider else None

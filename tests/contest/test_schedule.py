@@ -95,3 +95,17 @@ def test_results_can_wait_for_the_organizer(contest, smtp):
     contest.bot("send", "latest")
     contest.bot("send", "latest")
     assert len(smtp.to("Joan")) == 1
+
+
+@pytest.mark.parametrize(
+    ("entered", "first"),
+    [("2020-10-25 01:10", "2020-10-26 01:30"), ("2020-03-29 00:50", "2020-03-29 01:00")],
+)
+def test_a_repeated_or_missing_hour_has_at_most_one_run(contest, at, entered, first):
+    contest.configure(timezone="Europe/Helsinki", schedule="30 3 * * *")
+    at(entered)
+    contest.add({"Joan": "[1]", "Bernie": "[0, 1]"})
+    for moment, expected in [(entered, 0), (first, 1), (f"{first}:30", 1)]:
+        at(moment)
+        contest.serve()
+        assert len(kinds(contest)) == expected

@@ -1,0 +1,27 @@
+import subprocess
+
+from bot.cli.disks import disk_warning
+from bot.mail.providers import provider_for
+from tests.support.contests import ROOT, Folder
+
+
+def test_a_provider_is_known_by_its_whole_domain():
+    for domain in ("me.xyz.edu", "mac.edu", "gmail.co.uk", "live.ac.uk", "outlook.abc.org"):
+        assert provider_for(f"kim@{domain}").imap == f"imap.{domain}"
+    assert provider_for("kim@hotmail.co.uk").oauth
+    assert provider_for("kim@me.com").imap == "imap.mail.me.com"
+
+
+def test_the_crontab_needs_no_password_file(tmp_path):
+    (program := tmp_path / "contest-bot/bin/bot").parent.mkdir(parents=True)
+    program.write_text("#!/bin/sh\nexit 7\n")
+    program.chmod(0o700)
+    line = (ROOT / "examples/crontab").read_text().splitlines()[-1].removeprefix("* " * 5)
+    assert subprocess.run(["/bin/sh", "-c", line], env={"HOME": str(tmp_path)}).returncode == 7
+
+
+def test_doctor_warns_of_synced_and_network_folders(tmp_path):
+    assert "synced folder" in Folder(tmp_path / "OneDrive - School").bot("doctor").out
+    (mounts := tmp_path / "mounts").write_text(f"a / ext4 rw\nb {tmp_path}/far nfs4 rw\n")
+    assert "nfs4" in disk_warning(tmp_path / "far/contest", mounts)
+    assert not disk_warning(tmp_path / "farther", mounts)
