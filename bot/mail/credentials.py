@@ -1,7 +1,9 @@
 """Passwords and OAuth tokens. They are read when needed, and never stored or logged."""
 
 import os
+import re
 import subprocess
+from base64 import b64encode
 from pathlib import Path
 
 from bot.config import Server
@@ -10,6 +12,8 @@ from bot.mail.providers import login_advice
 from bot.text import decode, one_line
 
 TIMEOUT = 30  # Seconds of silence before a server, or a token command, is given up on.
+_HIDDEN = "[hidden]"
+_TELLING = 8  # So many characters of a secret are taken for an echo of it.
 
 
 def secret(server: Server, folder: Path) -> str:
@@ -47,15 +51,36 @@ def _token(command: str, folder: Path) -> str:
     return words[0]
 
 
-def login_refused(protocol: str, server: Server) -> MailError:
-    """The server's own words are left out: some repeat what was sent, and many change each time."""
-    advice = login_advice(server.host)
-    if server.token_command:
+def login_refused(
+    protocol: str, server: Server, said: str, temporary: bool, password: str
+) -> MailError:
+    """The refusal in the server's own words. A temporary one is no fault of the password's."""
+    if temporary:
+        advice = "The server calls this temporary, and the bot will try again."
+    elif server.token_command:
         advice = "Check the user, and that `token_command` prints a fresh token."
+    else:
+        advice = login_advice(server.host) or "Check the user and the password."
+    words = one_line(_without_secret(said, password), 300)
     return MailError(
-        f"The {protocol} server {server.host} refused the login of {server.user}. "
-        + (advice or "Check the user and the password.")
+        f"The {protocol} server {server.host} refused the login of {server.user} "
+        f"({words}). {advice}"
     )
+
+
+def _without_secret(said: str, password: str) -> str:
+    """Some servers repeat what they were sent: bare, quoted or in base64, whole or cut short."""
+    if not password:
+        return said
+    plain = password.encode(errors="replace")
+    forms = [password, re.sub(r'(["\\])', r"\\\1", password), repr(plain)[2:-1]]
+    # In base64 it has three spellings, by how many bytes come before it.
+    forms += [b64encode(plain[skip:]).decode().rstrip("=")[:-1] for skip in range(3)]
+    said = said.replace(password, _HIDDEN)
+    for start in (form[:_TELLING] for form in forms if len(form) >= 4):
+        rest = "|".join(re.escape(form) for form in forms if form.startswith(start))
+        said = re.sub(rf"\S*(?:{rest}|{re.escape(start)})\S*", _HIDDEN, said[:2000])
+    return said
 
 
 def unreachable(protocol: str, server: Server, port: int, error: BaseException) -> MailError:

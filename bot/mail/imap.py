@@ -1,5 +1,6 @@
 """Reads a mailbox without changing it: nothing is marked, moved or deleted."""
 
+import re
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +18,10 @@ from bot.mail.credentials import TIMEOUT, login_refused, secret, unreachable
 from bot.text import listed
 
 _AT_ONCE = 250
+# RFC 5530's codes for trouble that passes, and the words of servers that use none.
+_TEMPORARY = re.compile(
+    r"\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|temporar|try again later|too many", re.I
+)
 _SPAM_NAMES = ("junk", "spam", "junk email", "junk e-mail", "inbox.junk", "inbox.spam")
 
 
@@ -122,8 +127,10 @@ def open_mailbox(server: Imap, folder: Path) -> Iterator[Mailbox]:
             if server.security == "starttls":
                 client.starttls(context)
             _log_in(client, server, password)
-        except LoginError:
-            raise login_refused("IMAP", server) from None
+        except LoginError as refusal:
+            said = _words(refusal)
+            temporary = bool(_TEMPORARY.search(said))
+            raise login_refused("IMAP", server, said, temporary, password) from None
         except (IMAPClientError, OSError, UnicodeError) as error:
             raise unreachable("IMAP", server, port, error) from None
         yield Mailbox(client, server)
@@ -142,3 +149,8 @@ def _log_in(client: Any, server: Imap, password: str) -> None:
         client.login(server.user, password)
     else:
         client.plain_login(server.user, password)
+
+
+def _words(error: Exception) -> str:
+    """What the server said. The library hands some of it on as the `repr` of bytes."""
+    return re.sub(r"""^b(['"])(.*)\1$""", r"\2", str(error))

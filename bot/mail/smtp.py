@@ -92,8 +92,9 @@ def open_courier(mail: Mail, folder: Path) -> Iterator[Courier]:
     with closing(asyncio.new_event_loop()) as loop, closing(client):
         try:
             loop.run_until_complete(client.connect())
-        except aiosmtplib.SMTPAuthenticationError:
-            raise login_refused("SMTP", server) from None
+        except aiosmtplib.SMTPAuthenticationError as refusal:
+            said = f"{refusal.code} {refusal.message}"
+            raise login_refused("SMTP", server, said, refusal.code < 500, password or "") from None
         except (aiosmtplib.SMTPException, OSError, UnicodeError) as error:
             raise unreachable("SMTP", server, port, error) from None
         yield Courier(mail, client, loop)
