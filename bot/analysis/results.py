@@ -72,6 +72,7 @@ class Overall:
 class EntryRecord:
     name: str
     version: int
+    #: Of its source; salted, in a run that was played before the close.
     sha256: str
     filed: str
     organizer: bool = False

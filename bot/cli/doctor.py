@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from bot.cli.disks import disk_warning
+from bot.cli.status import folder_remarks
 from bot.contest.folder import Contest
 from bot.engine.players import house_program
 from bot.errors import BotError, MailError, explain
@@ -17,6 +18,7 @@ from bot.mail.smtp import open_courier
 from bot.post import outbox
 from bot.sandbox import self_test
 from bot.sandbox.process import kernel_missing
+from bot.store import damage
 from bot.text import counted, listed
 
 ARRIVAL_SECONDS = 90
@@ -67,7 +69,10 @@ def _folder(contest: Contest) -> str:
             )
     if (verdict := contest.store.value("PRAGMA quick_check")) != "ok":
         raise BotError(f"The ledger is damaged ({verdict}). Restore the folder from a backup.")
-    return f"Writable, and the ledger is sound. {disk_warning(contest.folder)}".strip()
+    if problems := damage.problems(contest.store):
+        raise BotError(" ".join(problems))
+    remarks = folder_remarks(contest) or ["The ledger is sound."]
+    return " ".join(["Writable.", *remarks, disk_warning(contest.folder)]).strip()
 
 
 def _sandbox(contest: Contest) -> str:

@@ -54,6 +54,12 @@ def status(found: dict[str, Any], settings: Settings) -> None:
         else ""
     )
     say(f"{found['name']} is {'open' if found['open'] else 'closed'}{until}.")
+    if run := found["running"]:
+        state = "is being played" if run["playing"] else "has stopped, and starts again next tick"
+        say(
+            f"The {run['kind']} run {run['run']} {state}: {run['percent']}% done. "
+            "`bot cancel` abandons it."
+        )
     if upcoming := found["next_run"]:
         due = datetime.fromisoformat(upcoming["time"]).timestamp() <= datetime.now().timestamp()
         say(
@@ -91,7 +97,9 @@ def status(found: dict[str, Any], settings: Settings) -> None:
 
 
 def _kind(entry: dict[str, Any]) -> str:
-    return str(entry["kind"] if entry["language"] == "python" else entry["language"].title())
+    return str(
+        entry["kind"] if entry["language"] in ("python", None) else entry["language"].title()
+    )
 
 
 @contextmanager

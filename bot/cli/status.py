@@ -3,14 +3,18 @@
 import time
 from typing import Any
 
-from bot.contest import schedule
+from bot.contest import schedule, teams
 from bot.contest.folder import Contest
+from bot.errors import BotError
 from bot.post.invitations import not_entered
-from bot.store import entries, failures, holds, letters, messages, runs
+from bot.store import damage, entries, failures, holds, letters, messages, progress, runs
 from bot.store.files import stamp
 from bot.store.holds import Reason
+from bot.store.ledger import CAUGHT_UP
 from bot.store.messages import Outcome
 from bot.store.runs import Run
+
+WEEK = 7 * 86_400
 
 
 def status(contest: Contest) -> dict[str, Any]:
@@ -23,6 +27,7 @@ def status(contest: Contest) -> dict[str, Any]:
         "open": not contest.is_closed(now),
         "closes": closes and stamp(closes),
         "next_run": upcoming and {"kind": upcoming[0], "time": stamp(upcoming[1])},
+        "running": _running(contest),
         "last_run": finished[-1].name if finished else None,
         "entries": [_describe(contest, entry) for entry in entries.playing(store)],
         "champions": [name for name, _, _ in entries.champions(store)],
@@ -42,18 +47,39 @@ def status(contest: Contest) -> dict[str, Any]:
     }
 
 
+def _running(contest: Contest) -> dict[str, Any] | None:
+    if not (run := schedule.unfinished(contest)):
+        return None
+    with contest.store.turn("run") as nobody_plays:
+        return {
+            "run": run.name,
+            "kind": run.kind,
+            "started": stamp(run.started),
+            "playing": not nobody_plays,
+            "percent": progress.percent(contest.store),
+        }
+
+
 def _describe(contest: Contest, entry: entries.Entry) -> dict[str, Any]:
-    version = entries.read_version(contest.store, entry.id, entry.version or 0)
+    try:
+        version = entries.read_version(contest.store, entry.id, entry.version or 0)
+        kind, language, blind = version.program.kind, version.program.language, version.blind
+        about = {"kind": kind, "language": language, "blind": blind}
+    except (BotError, OSError, LookupError):  # `attention` says what is wrong with it.
+        about = {"kind": "damaged", "language": None, "blind": False}
     return {
         "name": entry.name,
         "email": entry.email,
         "version": entry.version,
-        "kind": version.program.kind,
-        "language": version.program.language,
-        "blind": version.blind,
-        "filed": version.filed,
+        **about,
+        "filed": stamp(entry.arrived or 0),
         "folder": f"entries/{entry.id:04}",
     }
+
+
+def folder_remarks(contest: Contest) -> list[str]:
+    caught_up = time.time() - float(contest.store.fact("caught up") or 0) < WEEK
+    return [CAUGHT_UP] * caught_up + damage.remarks(contest.store)
 
 
 def _attention(contest: Contest, finished: list[Run]) -> list[str]:
@@ -64,6 +90,7 @@ def _attention(contest: Contest, finished: list[Run]) -> list[str]:
 
     failure = failures.current(contest.folder)
     found = [f"The last tick failed: {failure}"] if failure else []
+    found += damage.problems(store) + folder_remarks(contest)
     for hold in holds.waiting(store):
         if hold.action == "enter":
             waits = " Its sender was asked to confirm." * (hold.reason == Reason.UNCONFIRMED)
@@ -95,8 +122,8 @@ def _attention(contest: Contest, finished: list[Run]) -> list[str]:
     names = {entry.name.casefold() for entry in entries.playing(store)}
     for team, members in contest.settings.teams.items():
         found += [
-            f"The team {team} names {name}, but no entry has that name."
+            f"The team {team} names {name}, but no entry has that name or address."
             for name in members
-            if name.casefold() not in names
+            if not names & {each.casefold() for each in teams.names_of(contest, name)}
         ]
     return found

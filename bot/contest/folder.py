@@ -11,6 +11,7 @@ from pathlib import Path
 from bot.config import FILE_NAME, Mail, Settings, load_settings
 from bot.errors import UsageError
 from bot.protocol.program import Guard
+from bot.store import damage
 from bot.store.ledger import Store
 from bot.store.setup import log_handler
 from bot.text import without_plus
@@ -55,8 +56,13 @@ class Contest:
 
 
 @contextmanager
-def open_contest(folder: Path, unattended: bool = False, past: bool = False) -> Iterator[Contest]:
-    """With `past`, only stored runs are wanted, and those carry their own game."""
+def open_contest(
+    folder: Path, unattended: bool = False, past: bool = False, looking: bool = False
+) -> Iterator[Contest]:
+    """With `past`, only stored runs are wanted, and those carry their own game.
+
+    With `looking`, a ledger that is behind the files is the caller's to report.
+    """
     settings = load_settings(folder)
     with closing(Store(folder)) as store, closing(log_handler(folder)) as handler:
         if not past and store.game not in (None, settings.game_spec.name):
@@ -65,6 +71,8 @@ def open_contest(folder: Path, unattended: bool = False, past: bool = False) -> 
                 f"were written for {store.game}. Change it back, and start another contest in a "
                 "new folder."
             )
+        if not looking and (behind := damage.ledger_behind(store)):
+            raise UsageError(behind)
         log.addHandler(handler)
         try:
             yield Contest(folder, settings, store, unattended)

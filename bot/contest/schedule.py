@@ -4,8 +4,8 @@ from datetime import datetime
 
 from cronsim import CronSim
 
-from bot.contest.folder import Contest
-from bot.store import entries, runs
+from bot.contest.folder import Contest, log
+from bot.store import entries, progress, runs
 
 
 def due(contest: Contest, now: float, mail_read_at: float | None) -> str | None:
@@ -22,6 +22,27 @@ def unfinished(contest: Contest) -> runs.Run | None:
         (run for run in runs.every(contest.store) if run.kind != "manual" and not run.finished),
         None,
     )
+
+
+def cancel(contest: Contest, why: str) -> runs.Run | None:
+    """Abandons the unfinished run. Whoever is playing it notices, and stops."""
+    with contest.store.transaction():
+        if run := unfinished(contest):
+            runs.discard(contest.store, run)
+            contest.store.set_fact("setbacks", None)
+            progress.end(contest.store)
+            log.info("Cancelled the %s run %s: %s.", run.kind, run.name, why)
+    return run
+
+
+def cancel_outdated(contest: Contest) -> None:
+    """An interim run must not hold up the final, nor a final be mailed while entries come in."""
+    with contest.store.transaction():
+        run = unfinished(contest)
+        if run and run.kind == "interim" and contest.is_closed():
+            cancel(contest, "the contest has closed")
+        elif run and run.kind == "final" and not contest.is_closed(run.started):
+            cancel(contest, "the contest was opened again")
 
 
 def final_is_owed(contest: Contest, now: float) -> bool:

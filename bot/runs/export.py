@@ -19,7 +19,7 @@ def export(contest: Contest, run: Run | None) -> bytes:
         played = {each.entry for each in entrants}
         entrants += [each for each in playing if each.entry not in played]
     for each in entrants:
-        filed = entries.read_version(store, each.entry, each.version).filed
+        filed = entries.filed_at(store, each.entry, each.version)
         rows.append([each.entry, each.name, everyone[each.entry].email, each.version, filed])
     if run:
         results = runs.results_of(store, run)

@@ -1,10 +1,12 @@
 """A run's plan, and the players and the setup of matches that follow from it."""
 
+import hmac
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.config import FILE_NAME, Tournament
+from bot.contest import teams
 from bot.contest.folder import Contest
 from bot.engine.batch import MatchSetup
 from bot.engine.players import Player, house_program
@@ -33,7 +35,7 @@ def make_plan(contest: Contest, seed: str | None = None, only: Sequence[str] = (
         guard=contest.guard,
         tournaments=[each for each in settings.tournaments if each.name.lower() in wanted],
         house=settings.house,
-        teams=settings.teams,
+        teams=teams.by_name(contest),
         entrants=[
             Entrant(
                 entry.name,
@@ -44,6 +46,7 @@ def make_plan(contest: Contest, seed: str | None = None, only: Sequence[str] = (
             for entry in playing
         ],
         champions=[Entrant(*champion) for champion in entries.champions(contest.store)],
+        salt=_salt(contest),
     )
     for name, version in versions_in(contest, plan.entrants + plan.champions).items():
         if (language := version.program.language) not in settings.languages:
@@ -52,6 +55,23 @@ def make_plan(contest: Contest, seed: str | None = None, only: Sequence[str] = (
                 "longer names. Put it back, or take the entry out with `bot remove`."
             )
     return plan
+
+
+def _salt(contest: Contest) -> str:
+    with contest.store.transaction():
+        if not (salt := contest.store.fact("salt")):
+            contest.store.set_fact("salt", salt := secrets.token_hex(32))
+    return salt
+
+
+def public_hash(plan: Plan, entrant: Entrant, version: Version) -> str:
+    """Before the close, a plain hash would give away any source that is short enough to guess."""
+    if plan.closed or not plan.salt:
+        return version.sha256
+    # With the entry's number in it, two entries with one source cannot be told to be the same.
+    return hmac.new(
+        plan.salt.encode(), f"{entrant.entry} {version.sha256}".encode(), "sha256"
+    ).hexdigest()
 
 
 def versions_in(contest: Contest, entrants: Sequence[Entrant]) -> dict[str, Version]:

@@ -22,7 +22,7 @@ from bot.report.page import report_page
 from bot.report.spreadsheet import standings_csv
 from bot.runs import collusion
 from bot.runs.collusion import Ring
-from bot.runs.plan import able_to_play, match_setup, players_in, versions_in
+from bot.runs.plan import able_to_play, match_setup, players_in, public_hash, versions_in
 from bot.sandbox.jobs import prepared
 from bot.store import entries, runs
 from bot.store.files import FORMAT
@@ -90,7 +90,7 @@ def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
             EntryRecord(
                 each.name,
                 each.version,
-                versions[each.name].sha256,
+                public_hash(plan, each, versions[each.name]),
                 versions[each.name].filed,
                 each.organizer,
             )

@@ -3,48 +3,90 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 
 from bot.contest import schedule
 from bot.contest.folder import Contest
+from bot.errors import UsageError
 from bot.games import load_game
 from bot.mail.compose import Letter
 from bot.post import outbox
 from bot.report.results_letter import Mailing, results_letter
 from bot.runs.plan import make_plan
-from bot.runs.play import PlayedRun, play, workers_for
-from bot.store import entries, messages, notices, runs
+from bot.runs.play import PlayedRun, play
+from bot.runs.watch import Cancelled, watched_workers
+from bot.shapes import adapter
+from bot.store import entries, messages, notices, progress, runs
 from bot.store.runs import Plan, Run
+
+RUNS_A_TICK = 2
+#: The setbacks after which a run has failed. One kill may be chance; an error counts for all.
+FAILED = 2
 
 
 def play_due(contest: Contest, mail_read_at: float | None) -> None:
     """Finishes a run that a kill cut short, then plays the one that is due."""
+    schedule.cancel_outdated(contest)
+    with contest.store.turn("run") as mine:
+        for _ in range(RUNS_A_TICK):
+            if not (mine and (run := _next_run(contest, mail_read_at))):
+                return
+            try:
+                _play_and_post(contest, run)
+            except Exception:
+                if _note_failure(contest, run):
+                    raise
+                return
+
+
+def _note_failure(contest: Contest, run: Run) -> bool:
+    """False if the run did not fail, but was cancelled."""
     store = contest.store
-    with store.turn("run") as mine:
-        while mine and (run := _next_run(contest, mail_read_at)):
-            with workers_for(contest.settings.scheduler) as workers:
-                played = play(contest, run, workers)
-            worth_sending = run.kind == "final" or not all(
-                each.skipped for each in played.results.tournaments
-            )
-            letters = (
-                list(results_letters(contest, run))
-                if contest.settings.send_results and worth_sending
-                else None
-            )
-            with store.transaction():
-                runs.mark_finished(store, run)
-                _tell_organizer(contest, run, played, waits=worth_sending and letters is None)
-                if letters is not None:
-                    post_results(contest, run, letters)
+    with store.transaction():
+        if recorded := any(each.name == run.name for each in runs.every(store)):
+            store.set_fact("setbacks", FAILED)
+        else:
+            runs.discard(store, run)  # It may have written its folder since.
+    return recorded
 
 
 def _next_run(contest: Contest, mail_read_at: float | None) -> Run | None:
-    with contest.store.transaction():
-        now = time.time()
-        if run := schedule.unfinished(contest):
-            return run
-        kind = schedule.due(contest, now, mail_read_at)
-        return runs.record(contest.store, kind, now, make_plan(contest)) if kind else None
+    store = contest.store
+    with store.transaction():
+        now, run = time.time(), schedule.unfinished(contest)
+        setbacks = int(store.fact("setbacks") or 0) + 1 if run else 0
+        if run and setbacks >= FAILED and _plan_has_changed(contest, run):
+            schedule.cancel(contest, "it failed, and the contest has changed since")
+            run, setbacks = None, 0
+        if not run and (kind := schedule.due(contest, now, mail_read_at)):
+            run = runs.record(store, kind, now, make_plan(contest))
+        if run:
+            store.set_fact("setbacks", setbacks)
+            progress.begin(store)
+        return run
+
+
+def _plan_has_changed(contest: Contest, run: Run) -> bool:
+    recorded, as_json = runs.plan_of(contest.store, run), adapter(Plan).dump_json
+    return as_json(make_plan(contest, recorded.seed)) != as_json(recorded)
+
+
+def _play_and_post(contest: Contest, run: Run) -> None:
+    store = contest.store
+    with watched_workers(contest, runs.plan_of(store, run)) as workers:
+        played = play(contest, run, workers)
+    worth_sending = run.kind == "final" or not all(
+        each.skipped for each in played.results.tournaments
+    )
+    sends = contest.settings.send_results and worth_sending
+    letters = list(results_letters(contest, run)) if sends else None
+    with store.transaction():
+        if run != schedule.unfinished(contest):
+            raise Cancelled
+        runs.mark_finished(store, run)
+        _tell_organizer(contest, run, played, waits=worth_sending and not sends)
+        if letters is not None:
+            post_results(contest, run, letters)
 
 
 def _tell_organizer(contest: Contest, run: Run, played: PlayedRun, waits: bool) -> None:
@@ -73,7 +115,9 @@ def results_letters(
     )
     correction = bool(last and run.kind == "manual" and _is_rerun(runs.plan_of(store, last), plan))
     last = last or (earlier[-1] if earlier else None)
-    previous = runs.results_of(store, last) if last else None
+    previous = None
+    with suppress(UsageError, ValueError):  # Its folder may be gone; the letters do without it.
+        previous = runs.results_of(store, last) if last else None
     mailing = Mailing(load_game(plan.game), runs.results_of(store, run), previous, correction, note)
     everyone = entries.everyone(store)
     names: dict[str | None, list[str]] = defaultdict(list)

@@ -8,7 +8,7 @@ from bot.analysis.results import ENGINE, Standing, TournamentResult
 from bot.contest.folder import Contest
 from bot.engine.players import Player
 from bot.engine.workers import Workers
-from bot.runs.plan import players_in, versions_in
+from bot.runs.plan import players_in, public_hash, versions_in
 from bot.runs.play import libraries, play_one
 from bot.sandbox.jobs import prepared
 from bot.store import runs
@@ -20,7 +20,8 @@ def verify(contest: Contest, run: Run, workers: Workers) -> tuple[list[str], lis
     """How a fresh play differs from the stored results, and remarks that may explain it."""
     plan, stored = runs.plan_of(contest.store, run), runs.results_of(contest.store, run)
     differences, remarks = [], []
-    hashes = {name: version.sha256 for name, version in versions_in(contest, plan.entrants).items()}
+    versions = versions_in(contest, plan.entrants)
+    hashes = {each.name: public_hash(plan, each, versions[each.name]) for each in plan.entrants}
     if {entry.name: entry.sha256 for entry in stored.entries} != hashes or stored.seed != plan.seed:
         differences.append("results.json names other entries, sources or a seed than the run had.")
     if stored.overall != overall_standing(stored.tournaments):

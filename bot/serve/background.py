@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
+from bot.contest import schedule
 from bot.contest.folder import Contest, open_contest
 from bot.errors import BotError, explain
 
@@ -22,6 +23,7 @@ class BackgroundRun:
     def start(self, contest: Contest, mail_read_at: float | None) -> None:
         self._collect()
         self._wanted = True
+        schedule.cancel_outdated(contest)
         if not self._running and _nobody_is_playing(contest):
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()

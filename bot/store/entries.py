@@ -102,9 +102,8 @@ def add_version(
     }
     files = {"version.json": as_json(card), file_name: source}
     _folder(store, entry).mkdir(mode=0o700, exist_ok=True)
-    write_folder(
-        _folder(store, entry) / f"v{number}", files | ({"message.eml": message} if message else {})
-    )
+    files |= {"message.eml": message} if message else {}
+    write_folder(_folder(store, entry) / f"v{number}", files, store.kept)
     store.insert("versions", entry=entry, number=number, arrived=arrived)
     save_prepared(store, program)
     return number
@@ -128,6 +127,11 @@ def read_version(store: Store, entry: int, number: int) -> Version:
         store.versions[entry, number] = _read_version(store, _folder(store, entry) / f"v{number}")
     version: Version = store.versions[entry, number]
     return version
+
+
+def filed_at(store: Store, entry: int, number: int) -> str:
+    sql = "SELECT arrived FROM versions WHERE entry = ? AND number = ?"
+    return stamp(store.value(sql, entry, number))
 
 
 def _read_version(store: Store, folder: Path) -> Version:

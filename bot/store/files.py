@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,8 @@ def write_file(path: Path, content: bytes) -> None:
     _sync(path.parent)
 
 
-def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
+def write_folder(path: Path, files: Mapping[str, bytes], kept: Path) -> None:
+    """Anything else that is at `path` moves into `kept`."""
     draft = path.with_name(f".{path.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
@@ -32,11 +34,26 @@ def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():
             _write(draft / name, content)
         _sync(draft)
+        if path.exists() and not _holds(path, files):
+            move_aside(path, kept)
         shutil.rmtree(path, ignore_errors=True)
         draft.rename(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     _sync(path.parent)
+
+
+def move_aside(path: Path, kept: Path) -> None:
+    kept.mkdir(exist_ok=True)
+    places = (kept / f"{path.parent.name}-{path.name}-{n}" for n in count(1))
+    shutil.move(path, next(place for place in places if not place.exists()))
+
+
+def _holds(folder: Path, files: Mapping[str, bytes]) -> bool:
+    """Whether all that is in the folder is among these files."""
+    return all(
+        each.is_file() and each.read_bytes() == files.get(each.name) for each in folder.iterdir()
+    )
 
 
 def as_json(value: Any) -> bytes:

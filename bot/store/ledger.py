@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,8 +11,14 @@ from typing import Any
 
 from bot.errors import UsageError
 from bot.store.files import FORMAT, check_format, read_json
+from bot.store.journal import Journal
 
 _BUSY_SECONDS = 120
+CAUGHT_UP = (
+    "The ledger was older than the files, as after a restore from a backup. It has caught up from "
+    "entries/journal.jsonl. Letters that had not yet left may be lost: `bot send latest` mails the "
+    "results to whoever has not had them."
+)
 
 
 class Store:
@@ -19,6 +26,8 @@ class Store:
         self.entries = folder / "entries"
         self.results = folder / "results"
         self.state = folder / "state"
+        #: What would otherwise have been written over.
+        self.kept = self.state / "kept"
         #: The versions that have been read.
         self.versions: dict[tuple[int, int], Any] = {}
         self.marker = self.entries / "contest.json"
@@ -36,13 +45,30 @@ class Store:
         check_format(self.value("PRAGMA user_version"), ledger)
         if not self.value("PRAGMA user_version"):
             self._create()
+        self.journal = Journal(self.entries / "journal.jsonl", self._db)
+        if self.game and self._is_behind():
+            self._catch_up()
 
     def _create(self) -> None:
-        with self.transaction():
+        with self._locked():
             if not self.value("PRAGMA user_version"):  # Another process may have been first.
                 for statement in Path(__file__).with_name("schema.sql").read_text().split(";\n"):
                     self._db.execute(statement)
                 self._db.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _last_change(self) -> int:
+        return int(self.fact("journal") or 0)
+
+    def _is_behind(self) -> bool:
+        # The journal is read first, since another process may be adding to both.
+        return self.journal.last_number() > self._last_change()
+
+    def _catch_up(self) -> None:
+        with self._locked():
+            if self._is_behind():
+                self.set_fact("journal", self.journal.replay(after=self._last_change()))
+                self.set_fact("caught up", time.time())
+                self.insert("notices", time=time.time(), text=CAUGHT_UP)
 
     def close(self) -> None:
         self._db.close()
@@ -53,6 +79,18 @@ class Store:
         if self._db.in_transaction:
             yield
             return
+        with self._locked():
+            self.journal.watch()
+            yield
+            changes = self.journal.changes() if self.marker.exists() else []
+            number = self._last_change() + 1
+            if changes:
+                self.set_fact("journal", number)
+        if changes:
+            self.journal.append(changes, number)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
         self._db.execute("BEGIN IMMEDIATE")
         try:
             yield
@@ -61,10 +99,12 @@ class Store:
             self._db.rollback()
 
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
-        return self._db.execute(sql, values)
+        """Changes the ledger; `rows` and `value` read it."""
+        with self.transaction():
+            return self._db.execute(sql, values)
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
-        return self.run(sql, *values).fetchall()
+        return self._db.execute(sql, values).fetchall()
 
     def value(self, sql: str, *values: Any) -> Any:
         rows = self.rows(sql, *values)

@@ -12,7 +12,7 @@ from bot.errors import UsageError
 from bot.games import GameSpec
 from bot.protocol.program import Guard
 from bot.shapes import adapter
-from bot.store.files import as_json, read_json, write_folder
+from bot.store.files import as_json, move_aside, read_json, write_folder
 from bot.store.ledger import Store
 
 
@@ -38,6 +38,8 @@ class Plan:
     teams: dict[str, list[str]]
     entrants: list[Entrant]
     champions: list[Entrant]
+    #: Hides the hashes that are published before the close. It never leaves the private folders.
+    salt: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,12 @@ class Run:
     sent: float | None
 
 
+def name_at(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H%M%SZ}"
+
+
 def record(store: Store, kind: str, started: float, plan: Plan) -> Run:
-    base = f"{datetime.fromtimestamp(started, UTC):%Y-%m-%dT%H%M%SZ}"
+    base = name_at(started)
     with store.transaction():
         taken = {run.name for run in every(store)}
         names = (base if n == 1 else f"{base}-{n}" for n in count(1))
@@ -102,8 +108,17 @@ def as_plain(results: Results) -> dict[str, Any]:
 
 def write_results(store: Store, results: Results, beside: dict[str, bytes]) -> None:
     write_folder(
-        folder_of(store, results.run), {"results.json": as_json(as_plain(results))} | beside
+        folder_of(store, results.run),
+        {"results.json": as_json(as_plain(results))} | beside,
+        store.kept,
     )
+
+
+def discard(store: Store, run: Run) -> None:
+    """Forgets a run that never finished."""
+    if folder_of(store, run.name).exists():
+        move_aside(folder_of(store, run.name), store.kept)
+    store.run("DELETE FROM runs WHERE name = ?", run.name)
 
 
 def mark_finished(store: Store, run: Run) -> None:

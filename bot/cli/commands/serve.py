@@ -52,7 +52,7 @@ def status(as_json: AsJson = False) -> None:
     from bot.cli.status import status
     from bot.contest.folder import open_contest
 
-    with open_contest(options.folder) as contest:
+    with open_contest(options.folder, looking=True) as contest:
         found = status(contest)
         show.as_json(found) if as_json else show.status(found, contest.settings)
 
@@ -70,6 +70,22 @@ def close() -> None:
             else "`bot run` plays the final results"
         )
         say(f"The contest is closed. {player}.")
+
+
+@app.command()
+def cancel() -> None:
+    """Abandon the scheduled run that is being played, or is stuck."""
+    from bot.contest import schedule
+    from bot.contest.folder import open_contest
+
+    with open_contest(options.folder) as contest:
+        run = schedule.cancel(contest, "the organizer said so")
+    say(
+        f"Cancelled the {run.kind} run {run.name}. The next tick plans it afresh, from the "
+        "settings as they are then."
+        if run
+        else "No scheduled run is unfinished, so nothing was cancelled."
+    )
 
 
 @app.command("open")

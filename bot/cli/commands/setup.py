@@ -91,7 +91,7 @@ def doctor(
     from bot.contest.folder import open_contest
 
     healthy = True
-    with open_contest(options.folder) as contest:
+    with open_contest(options.folder, looking=True) as contest:
         for name, passed, finding in examine(contest, send):
             say(f"{'ok  ' if passed else 'FAIL'}  {name}: {finding}")
             healthy &= passed
