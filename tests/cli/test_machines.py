@@ -1,4 +1,8 @@
+import errno
 import subprocess
+import sys
+
+import pytest
 
 from bot.cli.disks import disk_warning
 from bot.mail.providers import provider_for
@@ -25,3 +29,20 @@ def test_doctor_warns_of_synced_and_network_folders(tmp_path):
     (mounts := tmp_path / "mounts").write_text(f"a / ext4 rw\nb {tmp_path}/far nfs4 rw\n")
     assert "nfs4" in disk_warning(tmp_path / "far/contest", mounts)
     assert not disk_warning(tmp_path / "farther", mounts)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"), [(errno.ENOSYS, "built without"), (errno.EOPNOTSUPP, "switched off")]
+)
+def test_the_kernel_gives_the_reason_for_having_no_landlock(code, reason):
+    script = f"""
+import platform, pyseccomp
+from bot.confined.kernel import Confinement, Needs
+platform.release = lambda: "6.6.31+rpt-rpi-v8"
+calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+calls.add_rule(pyseccomp.ERRNO({code}), "landlock_create_ruleset")
+calls.load()
+Confinement(Needs(()))
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert reason in done.stderr.splitlines()[-1]
