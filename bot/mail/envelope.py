@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from hashlib import sha256
+from itertools import groupby
+from operator import itemgetter
 
 from bot.protocol.headers import TOKEN, decode_words, read_sender
 from bot.text import ADDRESS, decode, one_line
@@ -14,10 +16,11 @@ OWN_LETTER = "the bot's own letter"
 _LONGEST_HEADERS, _LONGEST_VALUE = 500_000, 8000
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 _DAEMON = re.compile(r"(mailer-?daemon|postmaster|mail-?delivery\S*)(@|$)")
-_NO_REPLY = re.compile(
-    r"(no[-_.]?reply|do[-_.]?not[-_.]?reply|owner-\S+|\S+-(bounces?|request))[+@]"
-)
+_NO_REPLY = re.compile(r"(no[-_.]?reply|do[-_.]?not[-_.]?reply)[+@]")
 _AWAY = re.compile(r"\s*(auto(matic)?[- ]?(reply|response)|out of (the )?office( \w+)?)\s*:", re.I)
+# The names that a provider's servers give themselves. Microsoft's older header gives none.
+_MICROSOFT = re.compile(r"microsoft|mx\.microsoft\.com")
+_FASTMAIL = re.compile(r"fastmail|([\w-]+\.)*messagingengine\.com")
 _DELIVERED_TO = ("to", "cc", "delivered-to", "x-original-to", "envelope-to")
 
 
@@ -34,7 +37,8 @@ class Envelope:
     #: Why no person is behind this message, if none is.
     automatic: str | None
     bounce: bool
-    authentication: str
+    #: The topmost Authentication-Results, and any that follow it with no other header between.
+    authentication: tuple[str, ...]
 
     @property
     def tokens(self) -> list[str]:
@@ -48,7 +52,10 @@ def fingerprint(raw: bytes) -> str:
 
 
 def read_envelope(raw: bytes) -> Envelope:
-    headers = _headers(raw)
+    fields = _fields(raw)
+    headers: dict[str, list[str]] = {}
+    for field, value in fields:
+        headers.setdefault(field, []).append(value)
 
     def first(name: str) -> str:
         return headers.get(name, [""])[0]
@@ -57,7 +64,7 @@ def read_envelope(raw: bytes) -> Envelope:
     answered = _MESSAGE_ID.findall(first("in-reply-to"))[:1]
     thread = [found for found in _MESSAGE_ID.findall(first("references")) if found not in answered]
     delivered = " ".join(value for name in _DELIVERED_TO for value in headers.get(name, []))
-    bounce = _is_bounce(headers)
+    bounce = _is_bounce(headers, sender)
     return Envelope(
         sender=sender,
         display_name=name,
@@ -68,31 +75,51 @@ def read_envelope(raw: bytes) -> Envelope:
         date=_moment(first("date")),
         automatic="a bounce" if bounce else _why_automatic(headers, sender),
         bounce=bounce,
-        authentication=first("authentication-results"),  # Any below the topmost may be forged.
+        authentication=_topmost(fields, "authentication-results"),
     )
 
 
 def passed_dmarc(envelope: Envelope, server: str) -> bool:
     """Whether the organizer's own server vouches for the From domain."""
-    results = re.sub(r'\([^()]*\)|"[^"]*"', "", envelope.authentication.lower()).split(";")
-    # Microsoft leaves out the server's name, and starts with the first result.
-    named = "microsoft" if "=" in results[0] else results[0].strip().partition(" ")[0]
-    if named != server.lower() or not envelope.sender:
+    if not envelope.sender or not envelope.authentication:
         return False
     domain = f"header.from={envelope.sender.rpartition('@')[2]}"
-    return any(words[:1] == ["dmarc=pass"] and domain in words for words in map(str.split, results))
+    named, results = _results(envelope.authentication[0])
+    names = (named, server.lower())
+    if all(map(_FASTMAIL.fullmatch, names)):
+        # Fastmail writes several in a row, and DMARC's result beside those of DKIM and SPF.
+        for name, more in map(_results, envelope.authentication[1:]):
+            if name != named or any(re.match("(dmarc|dkim|spf)=", each[0]) for each in results):
+                break
+            results = more
+    elif named != server.lower() and not all(map(_MICROSOFT.fullmatch, names)):
+        return False
+    # With any other server, a header below the topmost may be the sender's own.
+    return any(words[0] == "dmarc=pass" and domain in words for words in results)
 
 
-def _headers(raw: bytes) -> dict[str, list[str]]:
+def _results(header: str) -> tuple[str, list[list[str]]]:
+    """The server's name, and the words of each result."""
+    parts = re.sub(r'\([^()]*\)|"[^"]*"', "", header.lower()).split(";")
+    name = "microsoft" if "=" in parts[0] else parts[0].strip().partition(" ")[0]
+    return name, [words for words in map(str.split, parts) if words]
+
+
+def _fields(raw: bytes) -> list[tuple[str, str]]:
     head = re.split(rb"\r?\n\r?\n", raw[:_LONGEST_HEADERS], maxsplit=1)[0]
-    headers: dict[str, list[str]] = {}
+    fields = []
     for line in re.sub(rb"\r?\n(?=[ \t])", b"", head).split(b"\n"):
         name, colon, value = line.partition(b":")
         if colon:
             name = name.strip().lower()
             value = value[-_LONGEST_VALUE:] if name == b"references" else value[:_LONGEST_VALUE]
-            headers.setdefault(name.decode("latin-1"), []).append(decode(value.strip()))
-    return headers
+            fields.append((name.decode("latin-1"), decode(value.strip())))
+    return fields
+
+
+def _topmost(fields: list[tuple[str, str]], wanted: str) -> tuple[str, ...]:
+    runs = (run for name, run in groupby(fields, itemgetter(0)) if name == wanted)
+    return tuple(value for _, value in next(runs, ()))
 
 
 def _moment(date: str) -> float | None:
@@ -102,13 +129,15 @@ def _moment(date: str) -> float | None:
         return None
 
 
-def _is_bounce(headers: dict[str, list[str]]) -> bool:
+def _is_bounce(headers: dict[str, list[str]], sender: str | None) -> bool:
     content_type = " ".join(headers.get("content-type", [])).lower()
-    sender = " ".join(headers.get("from", [])).lower()
+    names = re.split(r'[\s<>"()]+', " ".join(headers.get("from", [])).lower())
+    # Anyone may be called Postmaster, so a name counts only in mail that is automatic anyway.
+    telling = names if _why_automatic(headers, sender) else [sender or ""]
     return (
         "delivery-status" in content_type
         or "x-failed-recipients" in headers
-        or any(map(_DAEMON.match, re.split(r'[\s<>"]+', sender)))
+        or any(map(_DAEMON.match, telling))
     )
 
 

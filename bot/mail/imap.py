@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from imapclient import IMAPClient
-from imapclient.exceptions import IMAPClientError, LoginError
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 
 from bot.config.settings import Imap
 from bot.errors import MailError, UsageError
 from bot.mail.credentials import TIMEOUT, login_refused, secret, unreachable
-from bot.text import listed
+from bot.text import listed, one_line
 
 _AT_ONCE = 250
+_HEADERS = ["INTERNALDATE", "RFC822.SIZE", "FLAGS", "BODY.PEEK[HEADER]"]
+_NO_DATA = "it answered OK and sent no data"
 # RFC 5530's codes for trouble that passes, and the words of servers that use none.
 _TEMPORARY = re.compile(
     r"\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|temporar|try again later|too many", re.I
@@ -36,22 +38,44 @@ class Position:
 @dataclass(frozen=True)
 class Arrival:
     uid: int
-    time: float
-    size: int
-    headers: bytes
+    time: float = 0
+    size: int = 0
+    headers: bytes = b""
+    draft: bool = False
+    #: Why the server gave no headers, if it gave none.
+    trouble: str = ""
+
+
+class Withheld(MailError):
+    """The server turned down one request. The connection is still good."""
+
+
+class _Client(IMAPClient):  # type: ignore[misc]
+    def _proc_folder_list(self, folder_data: list[Any]) -> list[Any]:
+        """The library gives up on the whole list for one name that it cannot parse."""
+        folders = []
+        for line in folder_data:
+            with suppress(IMAPClientError, ValueError, TypeError):
+                folders += super()._proc_folder_list([line])
+        return folders
 
 
 class Mailbox:
     def __init__(self, client: Any, server: Imap) -> None:
         self._client, self._server = client, server
+        self.connected = True
+        #: The folders that show all mail, sent mail included. `folders` finds them.
+        self.archives: list[str] = []
 
     def folders(self) -> list[str]:
         listing = self._call("list_folders")
         names = [name for _, _, name in listing]
+        self.archives = [name for flags, _, name in listing if b"\\All" in flags]
         if self._server.folders is None:
             spam = [name for flags, _, name in listing if b"\\Junk" in flags]
-            # Spam comes first, so that a message rescued from it meanwhile is seen in the inbox.
-            return [*(spam or [name for name in names if name.lower() in _SPAM_NAMES]), "INBOX"]
+            spam = spam or [name for name in names if name.lower() in _SPAM_NAMES]
+            # This is the way that mail moves, so a message that moves meanwhile is still seen.
+            return [*spam, "INBOX", *self.archives]
         for folder in self._server.folders:
             if folder not in names and folder.upper() != "INBOX":
                 raise UsageError(f"The mailbox has no folder `{folder}`; it has {listed(names)}.")
@@ -75,18 +99,7 @@ class Mailbox:
         )
         for start in range(0, len(uids), _AT_ONCE):
             lot = uids[start : start + _AT_ONCE]
-            fetched = self._call("fetch", lot, ["INTERNALDATE", "RFC822.SIZE", "BODY.PEEK[HEADER]"])
-            arrivals = [
-                Arrival(
-                    uid,
-                    data[b"INTERNALDATE"].timestamp(),
-                    data[b"RFC822.SIZE"],
-                    data[b"BODY[HEADER]"],
-                )
-                for uid in lot
-                if (data := fetched.get(uid, {})).get(b"BODY[HEADER]")
-            ]
-            yield arrivals, Position(validity, lot[-1])
+            yield self._headers(lot), Position(validity, lot[-1])
         if newest > max(uids, default=last):
             yield [], Position(validity, newest)
 
@@ -94,17 +107,63 @@ class Mailbox:
         status = self._call("select_folder", folder, readonly=True)
         return Position(status[b"UIDVALIDITY"], status.get(b"UIDNEXT", 1) - 1)
 
+    def arrival_at(self, folder: str, place: Position) -> Arrival | None:
+        """None if it is gone, or the folder has new UIDs and so is read again from the start."""
+        if self.end_of(folder).validity != place.validity:
+            return None
+        return next(iter(self._headers([place.uid])), None)
+
     def fetch(self, uid: int) -> bytes | None:
         """The whole message, or None if it has just been moved away."""
-        raw: bytes | None = self._call("fetch", [uid], ["BODY.PEEK[]"]).get(uid, {}).get(b"BODY[]")
+        fetched, trouble = self._fetch([uid], ["BODY.PEEK[]"])
+        raw: bytes | None = fetched.get(uid, {}).get(b"BODY[]")
+        if not raw and self._exists(uid):
+            raise Withheld(trouble)
         return raw
 
+    def _headers(self, uids: list[int]) -> list[Arrival]:
+        """One for each message that is still there. One that fails does not take the rest along."""
+        fetched, trouble = self._fetch(uids, _HEADERS)
+        arrivals = []
+        for uid in uids:
+            if arrival := _arrival(uid, fetched.get(uid, {})):
+                arrivals.append(arrival)
+            elif len(uids) > 1:
+                arrivals += self._headers([uid])
+            elif self._exists(uid):
+                arrivals.append(Arrival(uid, trouble=trouble))
+        return arrivals
+
+    def _fetch(self, uids: list[int], parts: list[str]) -> tuple[dict[int, Any], str]:
+        """What came, and the reason for whatever did not."""
+        try:
+            return self._call("fetch", uids, parts), _NO_DATA
+        except Withheld as refusal:
+            return {}, one_line(_words(refusal.__cause__ or refusal), 200)
+
+    def _exists(self, uid: int) -> bool:
+        self._call("noop")  # Until then, a server may keep quiet about what was removed.
+        return uid in self._call("search", ["UID", str(uid)])
+
     def _call(self, command: str, *args: Any, **options: Any) -> Any:
+        host = self._server.host
         try:
             return getattr(self._client, command)(*args, **options)
-        except (IMAPClientError, OSError) as error:
-            cause = "it stopped answering" if isinstance(error, TimeoutError) else error
-            raise MailError(f"Lost the IMAP server {self._server.host}: {cause}") from None
+        except (IMAPClientAbortError, OSError) as error:
+            self.connected = False
+            cause = "it stopped answering" if isinstance(error, TimeoutError) else _words(error)
+            raise MailError(f"Lost the IMAP server {host}: {one_line(cause)}") from None
+        except (IMAPClientError, ValueError) as error:
+            said = one_line(_words(error))
+            raise Withheld(f"The IMAP server {host} refused a request: {said}") from error
+
+
+def _arrival(uid: int, data: dict[bytes, Any]) -> Arrival | None:
+    moment, size = data.get(b"INTERNALDATE"), data.get(b"RFC822.SIZE")
+    headers = data.get(b"BODY[HEADER]") or b""
+    if not moment or size is None or (size and not headers):
+        return None
+    return Arrival(uid, moment.timestamp(), size, headers, b"\\Draft" in data.get(b"FLAGS", ()))
 
 
 @contextmanager
@@ -115,7 +174,7 @@ def open_mailbox(server: Imap, folder: Path) -> Iterator[Mailbox]:
     client = None
     try:
         try:
-            client = IMAPClient(
+            client = _Client(
                 server.host,
                 port,
                 ssl=server.security == "tls",
@@ -127,15 +186,18 @@ def open_mailbox(server: Imap, folder: Path) -> Iterator[Mailbox]:
             if server.security == "starttls":
                 client.starttls(context)
             _log_in(client, server, password)
+            _identify(client)
         except LoginError as refusal:
             said = _words(refusal)
-            temporary = bool(_TEMPORARY.search(said))
+            hung_up = isinstance(refusal.__context__, IMAPClientAbortError)
+            temporary = hung_up or bool(_TEMPORARY.search(said))
             raise login_refused("IMAP", server, said, temporary, password) from None
         except (IMAPClientError, OSError, UnicodeError) as error:
             raise unreachable("IMAP", server, port, error) from None
-        yield Mailbox(client, server)
+        yield (mailbox := Mailbox(client, server))
         with suppress(IMAPClientError, OSError):
-            client.logout()
+            if mailbox.connected:
+                client.logout()
     finally:
         if client:
             with suppress(OSError):
@@ -151,6 +213,12 @@ def _log_in(client: Any, server: Imap, password: str) -> None:
         client.plain_login(server.user, password)
 
 
-def _words(error: Exception) -> str:
+def _identify(client: Any) -> None:
+    """NetEase opens no folder without this. Other servers need not know the command."""
+    with suppress(IMAPClientError, ValueError):
+        client.id_({"name": "contest-bot"})
+
+
+def _words(error: BaseException) -> str:
     """What the server said. The library hands some of it on as the `repr` of bytes."""
     return re.sub(r"""^b(['"])(.*)\1$""", r"\2", str(error))

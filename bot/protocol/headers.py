@@ -22,6 +22,8 @@ def read_sender(value: str) -> tuple[str, str | None]:
         name, address = parseaddr(value)
     else:
         return "", None
+    if ADDRESS.fullmatch(bare := re.sub(r'^"([\w.+-]+)"@', r"\1@", address)) and ".." not in bare:
+        address = bare  # Needless quotes make no other person.
     return one_line(decode_words(name)), address.lower() if ADDRESS.fullmatch(address) else None
 
 
