@@ -99,7 +99,14 @@ class Mailbox:
         )
         for start in range(0, len(uids), _AT_ONCE):
             lot = uids[start : start + _AT_ONCE]
-            yield self._headers(lot), Position(validity, lot[-1])
+            position = Position(validity, lot[-1])
+            try:
+                arrivals = self._headers(lot)
+            except MailError as failure:
+                # The server may hang up over one of these every time, so they are tried apart.
+                yield [Arrival(uid, trouble=str(failure)) for uid in lot], position
+                raise
+            yield arrivals, position
         if newest > max(uids, default=last):
             yield [], Position(validity, newest)
 
@@ -189,8 +196,9 @@ def open_mailbox(server: Imap, folder: Path) -> Iterator[Mailbox]:
             _identify(client)
         except LoginError as refusal:
             said = _words(refusal)
-            hung_up = isinstance(refusal.__context__, IMAPClientAbortError)
-            temporary = hung_up or bool(_TEMPORARY.search(said))
+            temporary = bool(_TEMPORARY.search(said))
+            if isinstance(refusal.__context__, IMAPClientAbortError):
+                temporary = "AUTHENTICATIONFAILED" not in said  # It hung up, and gave no verdict.
             raise login_refused("IMAP", server, said, temporary, password) from None
         except (IMAPClientError, OSError, UnicodeError) as error:
             raise unreachable("IMAP", server, port, error) from None

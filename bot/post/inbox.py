@@ -1,7 +1,6 @@
 """Copies the contest's mail from the server into the folder. Other mail is not stored."""
 
 import json
-from contextlib import suppress
 from dataclasses import astuple
 
 from bot.contest.folder import Contest
@@ -32,8 +31,13 @@ def collect(contest: Contest) -> bool:
                 break
         # These come last, as one of them may cost the connection.
         for message in earlier:
-            if mailbox.connected:
-                collector.try_again(message)
+            try:
+                if mailbox.connected:
+                    collector.try_again(message)
+            except MailError as failure:
+                # One that always costs the connection must not stop the final for ever.
+                if not all(each.given_up for each in withheld.listed(contest.store)):
+                    failures.append(failure)
     if failures:
         raise failures[0]
     return not withheld.delays_final(contest)
@@ -75,10 +79,10 @@ class _Collector:
         try:
             arrival = self._mailbox.arrival_at(folder, place)
         except MailError as failure:
-            arrival = Arrival(place.uid, trouble=str(failure))
-        with suppress(MailError):  # It has been noted again, with that failure as the reason.
-            if not arrival or self._take(folder, place, arrival):
-                withheld.forget(self._store, folder, place)
+            withheld.note(self._store, folder, place, str(failure), None, 0)
+            raise
+        if not arrival or self._take(folder, place, arrival):
+            withheld.forget(self._store, folder, place)
 
     def _take(self, folder: str, place: Position, arrival: Arrival) -> bool:
         """Whether it is dealt with. If not, it is noted as withheld."""

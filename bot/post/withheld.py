@@ -32,6 +32,10 @@ class Unread:
         return Position(self.validity, self.uid)
 
     @property
+    def given_up(self) -> bool:
+        return self.tries >= _TOLD_AT_TRY and time.time() >= self.since + 60 * WAIT_MINUTES
+
+    @property
     def sentence(self) -> str:
         which = f"a message from {self.sender}" if self.sender else "a message"
         return (

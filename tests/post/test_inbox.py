@@ -159,3 +159,19 @@ def test_a_bounce_is_known_though_the_message_id_was_rewritten(contest):
     )
     contest.deliver(message("MAILER-DAEMON@example.org", returned, "Undelivered Mail"))
     assert collect(contest)[1] == ["mailer-daemon"]
+
+
+def test_a_message_that_always_costs_the_connection_stops_no_other(contest, imap, later):
+    def hang_up(command):
+        if command.startswith((b"UID FETCH 1 ", b"UID FETCH 1,")):
+            raise ConnectionResetError
+
+    contest.deliver(message("Joan", "Always 4."))
+    contest.deliver(message("Kim", "Always 4."))
+    imap.before = hang_up
+    for _ in range(3):
+        contest.serve(status=1)
+    assert contest.versions() == {"Kim": 1}
+    later(3601)
+    ready, _, unread, _ = collect(contest)
+    assert (ready, unread) == (True, 1)
