@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import astuple
+from typing import Any
 
 from bot.contest.folder import Contest
 from bot.errors import MailError
@@ -15,7 +16,7 @@ from bot.store.ledger import Store
 from bot.store.messages import Message
 
 
-def collect(contest: Contest) -> bool:
+def collect(contest: Contest) -> Any:
     """Whether the final may go ahead. A failure is raised once all that can be read is stored."""
     failures = []
     with open_mailbox(contest.mail.imap, contest.folder) as mailbox:
