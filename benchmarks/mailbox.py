@@ -1,14 +1,16 @@
 """A crowded mailbox on a real Dovecot: an idle tick, and a burst of entries at the deadline."""
 
 import os
+import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 from benchmarks import fields
 from benchmarks.measuring import side_by_side, timed, watched
 from tests.support.contests import Mailed, message
 from tests.support.programs import need
-from tests.support.servers import Dovecot, Smtp
+from tests.support.servers import Dovecot, Smtp, wait_until
 
 OTHER_MAIL = 20_000
 
@@ -61,4 +63,23 @@ def burst(path):
             yield f"{entries} entries: {run.seconds:.1f} s, {run.megabytes:.0f} MB"
 
 
-ROWS = [idle_tick, burst]
+def behind_slow_entries(path):
+    slow = (
+        "import itertools\nclass P:\n    def play(self):\n"
+        "        return 1 + sum(itertools.repeat(0, 1_000_000))\n"
+    )
+    with crowded(path, 0) as contest:
+        contest.installed("serve", "--once")
+        for number in range(10):
+            contest.deliver(message(f"Slow{number}", slow))
+        contest.deliver(message("Quick", "Always 4."))
+        started = time.perf_counter()
+        with subprocess.Popen(contest.command("serve", "--once"), stdout=subprocess.DEVNULL):
+            wait_until(lambda: contest.smtp.to("Quick"), 600)
+            answered = time.perf_counter() - started
+        assert len(contest.versions()) == 11
+        whole = time.perf_counter() - started
+        yield f"the quick one waits {answered:.1f} s (at most 15), and all in {whole:.0f} s"
+
+
+ROWS = [idle_tick, burst, behind_slow_entries]

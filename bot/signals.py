@@ -8,13 +8,15 @@ import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from threading import Event, get_ident
 from typing import NoReturn
 
 
 @dataclass
 class _State:
-    busy: bool = False
+    #: The threads that are in a step.
+    busy: set[int] = field(default_factory=set)
     asked: bool = False
 
 
@@ -33,11 +35,13 @@ def stop_on_signals() -> None:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    _state.busy = True
+    _state.busy.add(get_ident())
     try:
         yield
     finally:
-        _state.busy = False
+        _state.busy.discard(get_ident())
+        if _state.asked and _state.busy:
+            Event().wait()  # The last thread to finish its step stops them all.
         if _state.asked:
             _stop()
 

@@ -20,6 +20,7 @@ from bot.sandbox import self_test
 from bot.sandbox.process import kernel_missing
 from bot.store import damage
 from bot.text import counted, listed
+from bot.post.send import flush
 
 ARRIVAL_SECONDS = 90
 
@@ -128,7 +129,7 @@ def _round_trip(contest: Contest) -> str:
         ends = {folder: mailbox.end_of(folder) for folder in mailbox.folders()}
         with contest.store.transaction():
             outbox.post(contest, "doctor", f"doctor:{token}", mail.address, letter, token=token)
-        outbox.flush(contest)
+        flush(contest)
         for folder, envelope in _watch(mailbox, ends):
             if token not in envelope.subject:
                 continue

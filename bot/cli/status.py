@@ -13,6 +13,8 @@ from bot.store.holds import Reason
 from bot.store.ledger import CAUGHT_UP
 from bot.store.messages import Outcome
 from bot.store.runs import Run
+from bot.post import inbox
+from bot.post.unfiled import still_unfiled
 
 WEEK = 7 * 86_400
 
@@ -98,6 +100,7 @@ def _attention(contest: Contest, finished: list[Run]) -> list[str]:
                 f"An entry from {hold.email} is held: {hold.reason}.{waits} `bot admit "
                 f"{hold.email}` lets it in."
             )
+    found += inbox.unread(store) + still_unfiled(contest)
     found += [
         f"A message from {m.sender} was set aside ({m.detail}): {path(m)}"
         for m in messages.with_outcome(store, Outcome.SET_ASIDE)

@@ -23,6 +23,8 @@ class MatchSetup:
     #: Count what only final results show. It takes time, and would leak the field's play.
     hindsight: bool = False
     keep_moves: bool = False
+    #: The name of a player whose CPU time is noted as the match goes on.
+    timed: str | None = None
 
 
 @dataclass(frozen=True)

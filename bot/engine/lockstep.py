@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -41,6 +42,7 @@ def play_lockstep(batch: Batch, progress: Progress) -> Played:
     slots = np.split(by_player, np.cumsum(np.bincount(batch.lineups.ravel()))[:-1])
     sampler = Sampler(batch, slots, seed_words)
     scorer = Scorer(game, batch)
+    seconds = {}
     with ExitStack() as stack:
         hosts: Hosts = {}
         for player, own in zip(batch.players, slots, strict=True):
@@ -57,12 +59,14 @@ def play_lockstep(batch: Batch, progress: Progress) -> Played:
                 exchange.play(moves, start)
             scorer.add(moves.reshape(-1, matches, seats), phase)
             progress(moves.size)
+            if setup.timed in hosts:
+                seconds[phase] = hosts[setup.timed][0].seconds()
             if _all_spoilt(batch, hosts):
                 break
         else:
             if exchange:
                 exchange.finish()
-    return scorer.played(_first_failures(batch, hosts))
+    return replace(scorer.played(_first_failures(batch, hosts)), seconds=seconds)
 
 
 def _all_spoilt(batch: Batch, hosts: Hosts) -> bool:

@@ -68,4 +68,5 @@ def _joined(parts: list[Played], failures: Failures) -> Played:
         },
         failures,
         np.concatenate(moves, axis=1) if moves else None,
+        parts[0].seconds,
     )

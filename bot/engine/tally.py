@@ -25,6 +25,8 @@ class Played:
     #: For each match in which anyone failed, those who failed first. Later ones had seen junk.
     failures: Failures = field(default_factory=dict)
     moves: Integers | None = None  # (rounds, matches, seats), for a replay alone.
+    #: The timed player's CPU seconds by the end of each phase.
+    seconds: dict[int, float] = field(default_factory=dict)
 
     @property
     def faults(self) -> dict[str, Fault]:

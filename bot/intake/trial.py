@@ -10,14 +10,23 @@ from bot.engine.batch import Batch, MatchSetup
 from bot.engine.overruns import play_batch
 from bot.engine.passes import made_ready
 from bot.engine.players import Player, house_program
-from bot.errors import BotError
-from bot.games import Game, load_game
+from bot.engine.tally import Played
+from bot.games import Game
 from bot.protocol.program import EntryFailed, Fault, Guard, Program
 
 TABLE_SIZES = (2, 5, 20)
 LONGEST_CAST_TRIAL = 10_000
+TIMED_ROUNDS = 1000
 _ENTRY = "The entry"
 _LARGE_NUMBER = Program("distribution", "python", "{100_000: 1}")
+
+
+@dataclass
+class Slowing:
+    """An entry whose moves take longer as a match goes on, carried on to the longest match."""
+
+    rounds: int
+    average_seconds: float
 
 
 @dataclass
@@ -31,6 +40,9 @@ class Trial:
     #: Its total by the first scoring, against each set of house players.
     scores: dict[str, int] = field(default_factory=dict)
     grade: str | None = None
+    slowing: Slowing | None = None
+    #: The game's own slip, which is for the organizer and does not count against the entry.
+    house_fault: str | None = None
 
 
 def run_trial(
@@ -44,12 +56,15 @@ def run_trial(
     trial = Trial(rounds=rounds)
     for tables in _tables(game, players):
         try:
-            scores = _play(
-                setup, program, [[house_program(game, name) for name in t] for t in tables]
-            )
+            played = _play(setup, program, [[house_program(game, n) for n in t] for t in tables])
         except EntryFailed as failure:
             raise EntryFailed(_at_table(failure.fault, game, len(tables[0]) + 1)) from None
-        trial.scores |= {_label(table): score for table, score in zip(tables, scores, strict=True)}
+        for match, table in enumerate(tables):
+            if faults := played.failures.get(match):
+                name, fault = min(faults.items())
+                trial.house_fault = f"{list(chain(*tables))[int(name.split()[1])]} failed: {fault}"
+            else:
+                trial.scores[_label(table)] = int(played.points[match, 0, 0])
     if game.seating.cast:
         trial.grade = game.grade({name: score / rounds for name, score in trial.scores.items()})
     rivals = [house_program(game, name) for name in _tables(game, players)[0][0]]
@@ -61,7 +76,30 @@ def run_trial(
     if program.kind == "class" and not game.moves:
         with_large = [_LARGE_NUMBER] * len(rivals)
         trial.large_number_fault = _fault(replace(setup, rounds=3), program, with_large)
+    longest = max(tournament.rounds for tournament in settings.tournaments)
+    if program.kind != "distribution" and longest >= TIMED_ROUNDS:
+        trial.slowing = _slowing(setup, program, rivals, longest)
     return trial
+
+
+def _slowing(
+    setup: MatchSetup, program: Program, rivals: list[Program], longest: int
+) -> Slowing | None:
+    """Compares two fifths of a match. The first tenth is left out, as it has the start in it."""
+    try:
+        played = _play(replace(setup, rounds=TIMED_ROUNDS, timed=_ENTRY), program, [rivals])
+    except EntryFailed as failure:
+        if not failure.fault.overrun:
+            return None
+        return Slowing(failure.fault.round or TIMED_ROUNDS, setup.guard.average_move_seconds)
+    if played.failures:
+        return None
+    spent = played.seconds
+    early, late = ((spent[end] - spent[end - 2]) / (TIMED_ROUNDS / 5) for end in (2, 9))
+    growth = (late - early) / (0.7 * TIMED_ROUNDS)  # Seconds a move, for each round gone by.
+    average = early + growth * longest / 2
+    is_real = late > 2 * early and average > setup.guard.average_move_seconds / 50
+    return Slowing(longest, average) if is_real else None
 
 
 def _tables(game: Game, players: int) -> list[list[list[str]]]:
@@ -92,22 +130,16 @@ def _fault(setup: MatchSetup, program: Program, opponents: list[Program]) -> Fau
     return None
 
 
-def _play(setup: MatchSetup, program: Program, tables: list[list[Program]]) -> list[int]:
-    """The entry's total at each table."""
+def _play(setup: MatchSetup, program: Program, tables: list[list[Program]]) -> Played:
+    """One match at each table. The entry is the first player, and the others are numbered."""
     house = [Player(f"House {n}", each) for n, each in enumerate(chain(*tables))]
-    seats = len(tables[0]) + 1
-    players, faults = made_ready(setup, [Player(_ENTRY, program), *house], seats)
+    players, faults = made_ready(setup, [Player(_ENTRY, program), *house], len(tables[0]) + 1)
     if _ENTRY in faults:
         raise EntryFailed(replace(faults[_ENTRY], round=None))
-    if not faults:
-        lineups = np.insert(np.arange(1, len(players)).reshape(len(tables), -1), 0, 0, axis=1)
-        played = play_batch(Batch(setup, tuple(players), lineups, np.zeros(len(tables), np.int64)))
-        faults = played.faults
-    if _ENTRY in faults:
-        raise EntryFailed(faults[_ENTRY])
-    if faults and not setup.blind:  # House players need not all play blind.
-        name, fault = next(iter(faults.items()))
-        source = next(player.program.source for player in house if player.name == name)
-        title = next(title for title, text in load_game(setup.game).house.items() if text == source)
-        raise BotError(f"The game's house player {title} failed: {fault}")
-    return [] if faults else [int(points) for points in played.points[:, 0, 0]]
+    if faults:
+        return Played(np.zeros(0, np.int64), {}, dict.fromkeys(range(len(tables)), faults))
+    lineups = np.insert(np.arange(1, len(players)).reshape(len(tables), -1), 0, 0, axis=1)
+    played = play_batch(Batch(setup, tuple(players), lineups, np.zeros(len(tables), np.int64)))
+    if fault := played.faults.get(_ENTRY):
+        raise EntryFailed(fault)
+    return played

@@ -13,6 +13,7 @@ from bot.text import one_line
 
 _POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
 _THREAD_IDS = 10
+REFERENCE_MARK = ".re@"
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,9 @@ def compose(
     stop_subject: str | None = None,
 ) -> bytes:
     name, address = sender
+    domain = address.rpartition("@")[2]
+    # Some servers replace the Message-ID. A reply copies References, so the token goes there too.
+    references = [*thread[:-1], f"<{token}{REFERENCE_MARK}{domain}>", *thread[-1:]]
     message = EmailMessage(_POLICY.clone(utf8=not recipient.isascii()))
     message["From"] = Address(_plain(name), addr_spec=address)
     message["Subject"] = _plain(letter.subject)
@@ -50,9 +54,9 @@ def compose(
     headers = {
         "To": recipient,
         "Date": formatdate(),
-        "Message-ID": f"<{token}@{address.rpartition('@')[2]}>",
+        "Message-ID": f"<{token}@{domain}>",
         "In-Reply-To": "".join(thread[-1:]),
-        "References": "\n ".join(thread[-_THREAD_IDS:]),
+        "References": "\n ".join(references[-_THREAD_IDS:]),
         "List-Unsubscribe": stop_subject and f"<{mailto(address, f'{stop_subject} {token}')}>",
         "Auto-Submitted": "auto-replied" if is_reply else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply",

@@ -1,29 +1,47 @@
 """Hands letters to the SMTP server, and sorts its refusals by whose problem they are."""
 
 import asyncio
+import re
 import ssl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from enum import Enum, auto
 from pathlib import Path
 
 import aiosmtplib
 
 from bot.config import Mail
-from bot.errors import MailError
 from bot.mail.credentials import TIMEOUT, login_refused, secret, unreachable
-from bot.text import one_line
+from bot.text import blank_addresses, one_line
 
 _DEFAULT_PORTS = {"tls": 465, "starttls": 587, "none": 25}
-_LOGIN_NEEDED = (530, 534, 535)
-_QUOTA = "5.4.5"  # Gmail's daily limit comes as a permanent code, and is not.
+_TIMEOUTS_AFTER_DATA = 20  # Ten minutes, as RFC 5321 asks. Giving up sooner makes duplicates.
+# RFC 3463's codes for a recipient's address or mailbox; and for servers without them, their words.
+_NO_SUCH_RECIPIENT = re.compile(
+    r"5\d\d (5\.1\.(1|2|3|6|10)|5\.2\.1)\b"
+    r"|55[013] (?!5\.[4-7]\.|.*\b(sender|relay\w*|auth\w*|quota|limit|from)\b).*"
+    r"\b(no such (user|mailbox|recipient)|(user|recipient|mailbox) (unknown|not found|unavailable)"
+    r"|(unknown|invalid) (user|recipient|mailbox)|does not exist|unrouteable address)",
+    re.IGNORECASE,
+)
+_ABOUT_THE_ACCOUNT = re.compile(
+    r"(421|454) |.*\b(sender|relay\w*|auth\w*|quota|limit)\b", re.IGNORECASE
+)
+
+
+class Refusal(Enum):
+    NO_SUCH_RECIPIENT = auto()
+    RECIPIENT_LATER = auto()
+    #: Whatever is not plainly about the recipient.
+    ACCOUNT = auto()
 
 
 class Refused(Exception):
-    """The server will not take this letter. A problem with all letters is a `MailError`."""
+    """The server did not take this letter. Its text is the server's own."""
 
-    def __init__(self, reason: str, for_good: bool) -> None:
-        super().__init__(one_line(reason, 200))
-        self.for_good = for_good
+    def __init__(self, said: str, kind: Refusal) -> None:
+        super().__init__(one_line(said, 300))
+        self.kind = kind
 
 
 class Courier:
@@ -37,34 +55,45 @@ class Courier:
         return self._client.is_connected
 
     def send(self, recipient: str, content: bytes) -> None:
-        options = [] if recipient.isascii() else ["SMTPUTF8"]
-        sending = self._client.sendmail(
-            self._mail.address, [recipient], content, mail_options=options
-        )
         try:
-            self._loop.run_until_complete(sending)
-        except aiosmtplib.SMTPRecipientsRefused as refusals:
-            raise self._sorted(refusals.recipients[0]) from None
-        except (aiosmtplib.SMTPNotSupported, ValueError) as error:
-            raise Refused(str(error), for_good=True) from None
+            self._loop.run_until_complete(self._hand_over(recipient, content))
         except aiosmtplib.SMTPResponseException as refusal:
-            raise self._sorted(refusal) from None
+            self._start_afresh()
+            said = f"{refusal.code} {refusal.message}"
+            at_recipient = isinstance(refusal, aiosmtplib.SMTPRecipientRefused)
+            raise Refused(said, _kind_of(said) if at_recipient else Refusal.ACCOUNT) from None
+        except (aiosmtplib.SMTPNotSupported, ValueError) as error:  # It cannot write the address.
+            self._start_afresh()
+            raise Refused(str(error), Refusal.NO_SUCH_RECIPIENT) from None
         except (aiosmtplib.SMTPException, OSError) as error:
             self._client.close()
-            raise Refused(f"the connection was lost: {error}", for_good=False) from None
+            raise Refused(f"the connection was lost: {error}", Refusal.ACCOUNT) from None
 
-    def _sorted(self, refusal: aiosmtplib.SMTPResponseException) -> Exception:
-        said = f"{refusal.code} {refusal.message}"
-        host = self._mail.smtp.host
-        if _QUOTA in said:
-            return MailError(f"The SMTP server {host} has reached its sending limit; letters wait.")
-        about_us = isinstance(refusal, aiosmtplib.SMTPSenderRefused) and refusal.code >= 500
-        if about_us or refusal.code in _LOGIN_NEEDED:
-            return MailError(
-                f"The SMTP server {host} will not send as {self._mail.address} ({refusal.code}). "
-                "Check `mail.address` and `smtp.user`."
-            )
-        return Refused(said, for_good=refusal.code >= 500)
+    async def _hand_over(self, recipient: str, content: bytes) -> None:
+        client = self._client
+        options, encoding = ([], "ascii") if recipient.isascii() else (["SMTPUTF8"], "utf-8")
+        if client.is_ehlo_or_helo_needed:
+            await client.noop()  # The library greets before any command.
+        if options and not client.supports_extension("smtputf8"):
+            raise aiosmtplib.SMTPNotSupported("the server takes only addresses in ASCII")
+        await client.mail(self._mail.address, options=options, encoding=encoding)
+        await client.rcpt(recipient, encoding=encoding)
+        await client.data(content, timeout=_TIMEOUTS_AFTER_DATA * TIMEOUT)
+
+    def _start_afresh(self) -> None:
+        try:
+            self._loop.run_until_complete(self._client.rset())
+        except (aiosmtplib.SMTPException, OSError):
+            self._client.close()
+
+
+def _kind_of(said: str) -> Refusal:
+    words = one_line(blank_addresses(said))
+    if _NO_SUCH_RECIPIENT.match(words):
+        return Refusal.NO_SUCH_RECIPIENT
+    if words.startswith("4") and not _ABOUT_THE_ACCOUNT.match(words):
+        return Refusal.RECIPIENT_LATER
+    return Refusal.ACCOUNT
 
 
 @contextmanager

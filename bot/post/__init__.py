@@ -5,5 +5,5 @@ handle    takes each message once, and records what became of it
 rules     decide what the `case` asks for
 changes   make, hold or undo a change to an entry
 answers   put the reply in words
-outbox    sends it
+outbox    queues it, for `send` to hand to the server
 """

@@ -51,16 +51,7 @@ def open_case(contest: Contest, message: Message, envelope: Envelope, raw: bytes
     assert envelope.sender
     name, sender = envelope.display_name, envelope.sender
     replied_to = letters.with_tokens(store, envelope.tokens)
-    reading = judge.too_large()
-    if message.whole:
-        opening = replied_to[0].opening if replied_to else ""
-        reading = judge.read(
-            settings,
-            contest.guard,
-            raw,
-            may_forward=may_forward(settings, envelope),
-            letter_opening=opening,
-        )
+    reading = read(contest, message, envelope, raw)
     # A client that starts a new thread loses the headers, but can still quote a confirmation code.
     answered = [
         each
@@ -82,6 +73,19 @@ def open_case(contest: Contest, message: Message, envelope: Envelope, raw: bytes
     if reading.candidate and (recent < settings.limits.entries_per_hour or exempt):
         return replace(case, verdict=judge.judge(settings, contest.guard, reading, message.hash))
     return case
+
+
+def read(contest: Contest, message: Message, envelope: Envelope, raw: bytes) -> Reading:
+    if not message.whole:
+        return judge.too_large()
+    replied_to = letters.with_tokens(contest.store, envelope.tokens)
+    return judge.read(
+        contest.settings,
+        contest.guard,
+        raw,
+        may_forward=may_forward(contest.settings, envelope),
+        letter_opening=replied_to[0].opening if replied_to else "",
+    )
 
 
 def _new_in_subject(settings: Settings, envelope: Envelope, replied_to: list[Posted]) -> list[str]:

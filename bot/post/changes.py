@@ -33,10 +33,11 @@ class Change:
 
 
 def enter(case: Case) -> Decision:
-    change = _entry_change(case)
+    return _hold_late(case) if case.closed else _enter(case, _entry_change(case))
+
+
+def _enter(case: Case, change: Change) -> Decision:
     assert change.submission
-    if case.closed:
-        return _hold_late(case)
     try:
         replaces = entrants.target_of(case.contest, change.submission)
     except NoRoom:
@@ -66,6 +67,15 @@ def disown(case: Case, letter: Posted) -> Decision:
     store, entry = case.contest.store, None
     if letter.kind == "confirm":
         holds.close(store, int(letter.about))
+    elif case.closed:
+        notices.add(
+            store,
+            f'{case.sender} said "not me" after the close, so nothing was changed. `bot remove` '
+            "takes the entry out.",
+            case.message.hash,
+        )
+        answer(case, "too late to undo", closed=case.closed)
+        return Outcome.COMMAND, "not me, after the close"
     else:
         entry_id, number = map(int, letter.about.split("/"))
         entries.disown(store, entry_id, number)
@@ -91,18 +101,30 @@ def admit(contest: Contest, email: str) -> list[str]:
         if not (held := [hold for hold in holds.waiting(store, email) if hold.action == "enter"]):
             raise UsageError(f"No entry from {email} is held. `bot status` lists those that are.")
         for hold in held:
-            change = _change_in(hold)
-            message = messages.get(store, change.message)
-            assert message
-            envelope = read_envelope(messages.path_of(store, message.hash).read_bytes())
-            message = replace(message, reply=bool(contest.settings.mail))
-            holds.close(store, hold.id)
-            outcome, detail = _make(
-                Case(contest, message, envelope, Reading(), email, "", True, [], []), change
-            )
+            outcome, detail = _make(*_reopened(contest, hold, vouched=True))
             done.append(f"{outcome.capitalize()}: {detail}.")
     log.info("The organizer admitted %s.", email)
     return done
+
+
+def let_in_those_now_in_time(contest: Contest) -> None:
+    """After a later deadline or `bot open`, a late entry is treated as if it had just come."""
+    with contest.store.transaction():
+        for hold in holds.waiting(contest.store):
+            if hold.reason == Reason.LATE and not contest.is_closed(hold.arrived):
+                outcome, detail = _enter(*_reopened(contest, hold, vouched=False))
+                log.info("The entry from %s is now in time: %s, %s.", hold.email, outcome, detail)
+
+
+def _reopened(contest: Contest, hold: Hold, vouched: bool) -> tuple[Case, Change]:
+    store, change = contest.store, _change_in(hold)
+    message = messages.get(store, change.message)
+    assert message
+    envelope = read_envelope(messages.path_of(store, message.hash).read_bytes())
+    message = replace(message, reply=bool(contest.settings.mail))
+    holds.close(store, hold.id)
+    proven = vouched or message.proven
+    return Case(contest, message, envelope, Reading(), hold.email, "", proven, [], []), change
 
 
 def _entry_change(case: Case) -> Change:

@@ -24,7 +24,7 @@ def post_digest(contest: Contest) -> None:
         attached = [
             (name, path.read_bytes())
             for name, path in paths[:MOST_ATTACHED]
-            if path.stat().st_size < LARGEST_ATTACHED
+            if path.exists() and path.stat().st_size < LARGEST_ATTACHED
         ]
         text = replies.write("digest", settings, notices=untold)
         letter = Letter(f"{settings.name}: for the organizer", text, attachments=attached)

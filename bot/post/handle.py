@@ -5,9 +5,11 @@ import traceback
 
 from bot.contest.folder import Contest, log
 from bot.errors import BotError
-from bot.mail.envelope import Envelope, read_envelope
-from bot.post import addressed, outbox, rules
-from bot.post.case import Decision, open_case
+from bot.mail.envelope import read_envelope
+from bot.post import automatic, rules
+from bot.post.case import Decision, open_case, read
+from bot.protocol.reading import Reading
+from bot.sandbox.patience import OutOfPatience
 from bot.signals import uninterrupted
 from bot.store import messages, notices
 from bot.store.messages import Message, Outcome
@@ -17,7 +19,7 @@ MOST_ATTEMPTS = 5
 
 
 def handle(contest: Contest, message: Message) -> None:
-    """Settles a message, or raises if the bot cannot work at all just now."""
+    """Settles a message, or raises if it cannot be handled just now."""
     store = contest.store
     with uninterrupted():
         if message.attempts >= MOST_ATTEMPTS:
@@ -28,7 +30,9 @@ def handle(contest: Contest, message: Message) -> None:
         messages.set_attempts(store, message.hash, message.attempts + 1)
         try:
             outcome, detail = _settle(contest, message)
-        except (BotError, OSError, sqlite3.OperationalError):
+        except FileNotFoundError as error:
+            _set_aside(contest, message, f"{error.filename} is missing")
+        except (BotError, OSError, OutOfPatience, sqlite3.OperationalError):
             # That was no fault of the message's.
             messages.set_attempts(store, message.hash, message.attempts)
             raise
@@ -47,25 +51,20 @@ def handle(contest: Contest, message: Message) -> None:
 def _settle(contest: Contest, message: Message) -> Decision:
     raw = messages.path_of(contest.store, message.hash).read_bytes()
     envelope = read_envelope(raw)
-    ignored = _why_ignored(contest, envelope)
-    case = None if ignored else open_case(contest, message, envelope, raw)
+    if automatic.why_automatic(contest, envelope):
+        case, reading = (
+            None,
+            Reading() if envelope.bounce else read(contest, message, envelope, raw),
+        )
+    else:
+        case = open_case(contest, message, envelope, raw)
     with contest.store.transaction():
         if case:
             decision = rules.decide(case)
-        elif envelope.bounce and (returned := addressed.bounced_letters(contest, raw)):
-            outbox.undeliverable(contest, returned[0], "bounced", "it bounced")
-            decision = Outcome.BOUNCE, f"of a letter to {returned[0].recipient}"
         else:
-            decision = Outcome.IGNORED, ignored or ""
+            decision = automatic.decide(contest, message, envelope, raw, reading)
         messages.settle(contest.store, message.hash, *decision, proven=bool(case and case.proven))
     return decision
-
-
-def _why_ignored(contest: Contest, envelope: Envelope) -> str | None:
-    mail = contest.settings.mail
-    if mail and envelope.sender == mail.address != contest.settings.organizer:
-        return "mail from the contest's own address"
-    return envelope.automatic
 
 
 def _set_aside(contest: Contest, message: Message, cause: str) -> None:

@@ -1,17 +1,21 @@
 """The rules that keep the bot out of the organizer's own conversations."""
 
 import re
+from itertools import pairwise
 
+from bot.mail.compose import REFERENCE_MARK
 from bot.post import changes
 from bot.post.answers import pass_on
 from bot.post.case import Case, Decision
 from bot.protocol.headers import TOKEN
 from bot.store import letters, messages, notices
 from bot.store.holds import Reason
-from bot.store.messages import Message, Outcome
+from bot.store.ledger import Store
+from bot.store.messages import Outcome
 from bot.text import without_plus
 
 _LEFT_ALONE: Decision = Outcome.IN_PERSON, ""
+_PROTONS_OWN = "@protonmail.internalid>"  # Proton adds such IDs, which stand for no message.
 
 
 def organizers_own(case: Case) -> Decision | None:
@@ -50,14 +54,21 @@ def _is_meant_for_the_bot(case: Case) -> bool:
 def _answered_in_person(case: Case) -> bool:
     """Whether the thread has a message of this sender's, and after it one of the organizer's."""
     store, organizer = case.contest.store, case.contest.settings.organizer
-    own: list[Message] = []
-    for message_id in case.envelope.thread:
-        known = messages.with_id(store, message_id)
-        if own and any(message.sender == organizer != case.sender for message in known):
+    thread = [each for each in case.envelope.thread if not each.endswith(_PROTONS_OWN)]
+    known = [messages.with_id(store, message_id) for message_id in thread]
+    own = [at for at, found in enumerate(known) if any(m.sender == case.sender for m in found)]
+    for at, next_own in pairwise([*own, len(thread)]):
+        answers = known[at + 1 : next_own]
+        if any(each.sender == organizer != case.sender for found in answers for each in found):
             return True
         # After a call for help, what is neither the bot's nor seen here is the organizer's.
-        unseen = not known and not letters.with_tokens(store, TOKEN.findall(message_id))
-        if unseen and any(each.outcome in (Outcome.QUESTION, Outcome.REJECTED) for each in own):
+        asked = any(each.outcome in (Outcome.QUESTION, Outcome.REJECTED) for each in known[at])
+        if asked and not all(answers) and not _bot_answered(store, thread, at, next_own):
             return True
-        own += [message for message in known if message.sender == case.sender]
     return False
+
+
+def _bot_answered(store: Store, thread: list[str], at: int, end: int) -> bool:
+    """A letter's second ID stands just before the message that it answers, and its own after."""
+    before = [each for each in thread[:at][-1:] if REFERENCE_MARK in each]
+    return bool(letters.with_tokens(store, TOKEN.findall(" ".join(before + thread[at + 1 : end]))))

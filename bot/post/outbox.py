@@ -1,27 +1,34 @@
-"""All mail leaves through here: the loop guard, the rate limits and the retries."""
+"""Every letter is queued here, which sets its place in the line and guards against loops."""
 
 import secrets
 import time
+from enum import IntEnum
 from hashlib import sha256
 
+from bot.config import Mail
 from bot.contest.folder import Contest, log
-from bot.errors import MailError
 from bot.mail.compose import Letter, compose
 from bot.mail.envelope import Envelope
-from bot.mail.smtp import Refused, open_courier
-from bot.signals import uninterrupted
-from bot.store import letters, notices
+from bot.store import entries, letters, notices
 from bot.store.letters import Posted
 
-MINUTE, DAY = 60, 86_400
-GIVE_UP_AFTER = 5 * DAY
-FIRST_RETRY, LONGEST_RETRY = 30, 4 * 3600
+DAY = 86_400
 SAME_LETTER_A_DAY = 3
-
-# Someone waits for each of the first kinds. Any kind that is not listed is an ordinary reply.
-_REPLY = 1
-_PRIORITIES = {"rejection": 0, "confirm": 0, "digest": 2, "results": 3, "invitation": 3}
 _BULK = ("results", "invitation")
+_USUAL_DAY = 1000  # Letters, where `per_day` does not say.
+
+
+class Priority(IntEnum):
+    """The order in which letters leave. The two that junk can cause get a share of the day."""
+
+    KNOWN = 1  # To the organizer, or to someone who has an entry or has shown proof.
+    STRANGER = 2
+    BULK = 3
+    NOTE = 4  # It only tells a stranger that their message was passed on.
+
+
+def share_of_day(mail: Mail, priority: Priority) -> int:
+    return max(1, (mail.per_day or _USUAL_DAY) // (10 if priority is Priority.NOTE else 4))
 
 
 def new_token() -> str:
@@ -50,7 +57,7 @@ def post(
         key=key,
         recipient=recipient,
         kind=kind,
-        priority=_PRIORITIES.get(kind, _REPLY),
+        priority=_priority(contest, kind, recipient, proven),
         proven=proven,
         about=about,
         subject=letter.subject,
@@ -60,7 +67,7 @@ def post(
     )
     if answering:
         thread = answering.thread + ((answering.message_id,) if answering.message_id else ())
-        if _is_looping(contest, posted):
+        if _is_looping(contest, posted) or _is_one_note_too_many(contest, posted):
             return False
     content = compose(
         letter,
@@ -75,12 +82,28 @@ def post(
     return True
 
 
+def _priority(contest: Contest, kind: str, recipient: str, proven: bool) -> Priority:
+    if kind in _BULK:
+        return Priority.BULK
+    expected = (contest.settings.organizer, contest.mail.address, *contest.settings.invited)
+    if proven or recipient in expected or entries.of_address(contest.store, recipient):
+        return Priority.KNOWN
+    return Priority.NOTE if kind == "question" else Priority.STRANGER
+
+
+def _is_one_note_too_many(contest: Contest, letter: Posted) -> bool:
+    if letter.priority != Priority.NOTE:
+        return False
+    today = letters.queued_since(contest.store, letter.queued - DAY, Priority.NOTE)
+    return today >= share_of_day(contest.mail, Priority.NOTE)
+
+
 def _is_looping(contest: Contest, reply: Posted) -> bool:
     """Some responders carry no telltale header. Silence is the only thing that stops them."""
     today = [
         letter
         for letter in letters.to_since(contest.store, reply.recipient, reply.queued - DAY)
-        if letter.priority <= _REPLY and letter.proven == reply.proven
+        if letter.kind not in (*_BULK, "digest") and letter.proven == reply.proven
     ]
     repeats = sum(letter.text_hash == reply.text_hash for letter in today)
     if len(today) < contest.settings.limits.replies_per_day and repeats < SAME_LETTER_A_DAY:
@@ -94,65 +117,6 @@ def _is_looping(contest: Contest, reply: Posted) -> bool:
             "case it is a program. Its entries are still filed.",
         )
     return True
-
-
-def flush(contest: Contest) -> None:
-    """Sends what is due and the rate limits allow. A `MailError` leaves every letter waiting."""
-    with contest.store.turn("send") as mine:
-        if not mine or not _next(contest):
-            return
-        with open_courier(contest.mail, contest.folder) as courier:
-            while courier.connected and (letter := _next(contest)):
-                with uninterrupted():
-                    # Written first: if the disk is full, nothing is sent that cannot be recorded.
-                    letters.update(contest.store, letter.token, attempts=letter.attempts + 1)
-                    try:
-                        courier.send(letter.recipient, letters.content(contest.store, letter.token))
-                    except Refused as refusal:
-                        _note_refusal(contest, letter, refusal)
-                    except MailError:
-                        letters.update(contest.store, letter.token, attempts=letter.attempts)
-                        raise
-                    else:
-                        letters.update(
-                            contest.store, letter.token, state="sent", sent=time.time(), content=b""
-                        )
-                        log.info("Sent %s to %s.", letter.kind, letter.recipient)
-
-
-def _next(contest: Contest) -> Posted | None:
-    now, store, mail = time.time(), contest.store, contest.mail
-    if not (letter := letters.next_due(store, now)):
-        return None
-    limits = ((mail.per_minute, MINUTE), (mail.per_day, DAY))
-    spent = any(most and letters.sent_since(store, now - period) >= most for most, period in limits)
-    return None if spent else letter
-
-
-def _note_refusal(contest: Contest, letter: Posted, refusal: Refused) -> None:
-    now = time.time()
-    first_tried = letter.first_tried or now
-    if refusal.for_good or now - first_tried >= GIVE_UP_AFTER:
-        undeliverable(contest, letter, "failed", str(refusal))
-        return
-    delay = min(FIRST_RETRY * 2 ** min(letter.attempts, 20), LONGEST_RETRY)
-    letters.update(
-        contest.store, letter.token, due=now + delay, first_tried=first_tried, error=str(refusal)
-    )
-    log.info(
-        "Could not send %s to %s yet (%s); will try again.", letter.kind, letter.recipient, refusal
-    )
-
-
-def undeliverable(contest: Contest, letter: Posted, state: str, reason: str) -> None:
-    with contest.store.transaction():
-        letters.update(contest.store, letter.token, state=state, error=reason)
-        if letter.kind != "digest":  # A digest about a digest would never end.
-            notices.add(
-                contest.store,
-                f"The {letter.kind} letter to {letter.recipient} did not arrive: {reason}",
-            )
-    log.info("The %s letter to %s did not arrive: %s", letter.kind, letter.recipient, reason)
 
 
 def stop_letters(contest: Contest, email: str, stopped: bool) -> None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from bot.contest import schedule
+from bot.intake.judge import Verdict
 from bot.post import changes, in_person
 from bot.post.answers import about_entry, answer, pass_on, reply
 from bot.post.case import Case, Decision
@@ -21,7 +22,24 @@ def decide(case: Case) -> Decision:
             case.contest.store,
             f"What you forwarded from {case.sender} was {decision[0]}: {decision[1]}.",
         )
+    if case.verdict and decision[0] is not Outcome.IN_PERSON:
+        _tell_organizer_the_rest(case, case.verdict)
     return decision
+
+
+def _tell_organizer_the_rest(case: Case, verdict: Verdict) -> None:
+    """A question that came along with an entry, and a slip of the game's that its trial showed."""
+    store, source = case.contest.store, verdict.program.source if verdict.program else ""
+    lines = map(str.strip, case.reading.excerpt.split("\n"))
+    asks = any(re.search(r"[?？](\s|$)", line) and line not in source for line in lines)
+    if asks and case.envelope.sender != case.contest.settings.organizer:
+        pass_on(case)
+    if verdict.trial and (fault := verdict.trial.house_fault):
+        notices.add(store, f"In the trial of an entry from {case.sender}, the house player {fault}")
+
+
+def _reaction(case: Case) -> Decision | None:
+    return (Outcome.IGNORED, "an emoji reaction") if case.reading.reaction else None
 
 
 def _not_me(case: Case) -> Decision | None:
@@ -33,9 +51,12 @@ def _not_me(case: Case) -> Decision | None:
 def _too_many(case: Case) -> Decision | None:
     if not case.reading.candidate or case.verdict:
         return None
-    answer(
-        case, "too many", key=f"too many:{case.sender}:{case.proven}:{case.message.arrived // 3600}"
-    )
+    key = f"too many:{case.sender}:{case.proven}:{case.message.arrived // 3600}"
+    if not case.contest.store.fact(f"told:{key}"):
+        case.contest.store.set_fact(f"told:{key}", case.message.hash)
+        text = f"{case.sender} is past the hourly limit. `bot status` shows their last entry."
+        notices.add(case.contest.store, text, case.message.hash)
+    answer(case, "too many", key=key)
     return Outcome.OVER_LIMIT, "too many entries in an hour"
 
 
@@ -124,6 +145,7 @@ def _question(case: Case) -> Decision:
 
 
 RULES: list[Callable[[Case], Decision | None]] = [
+    _reaction,
     in_person.organizers_own,
     in_person.organizers_thread,
     _not_me,

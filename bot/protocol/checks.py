@@ -41,6 +41,7 @@ def checked_reading(answer: Any, request: Request) -> Reading:
         reading.tokens[:MOST_TOKENS],
         sender and (one_line(sender[0]), sender[1].lower()),
         printable(reading.excerpt[:LONGEST_EXCERPT]),
+        reading.reaction,
     )
 
 

@@ -47,6 +47,8 @@ class Reading:
     #: The name and address of a forwarded message's sender.
     forwarded_from: tuple[str, str] | None = None
     excerpt: str = ""
+    #: It is only an emoji, which a mail program sent as a reply.
+    reaction: bool = False
 
 
 def refusal(message: str, line: int | None = None, program: Program | None = None) -> Candidate:

@@ -11,6 +11,7 @@ import struct
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,7 @@ from bot.errors import SandboxError
 from bot.protocol.program import Guard, Program
 from bot.protocol.wire import ANSWER, REQUEST
 from bot.sandbox.languages import COMMANDS, find_interpreter
+from bot.sandbox.patience import waited
 
 POLL_SECONDS = 0.02  # How long the bot waits before it looks at the clock.
 _PYTHON_HOST = "bot.confined.python.host"
@@ -141,7 +143,10 @@ class Process:
 
     def has_said(self) -> bool:
         """Waits up to POLL_SECONDS for something to read, or for its end."""
-        return bool(self._output.poll(1000 * POLL_SECONDS))
+        began = time.monotonic()
+        said = self._output.poll(1000 * POLL_SECONDS)
+        waited(time.monotonic() - began)
+        return bool(said)
 
     def can_hear(self) -> bool:
         return bool(self._input.poll(1000 * POLL_SECONDS))
@@ -154,6 +159,12 @@ class Process:
             return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"), fields[0] == b"S"
         except (OSError, IndexError):
             return 0, True  # With no /proc, all waiting counts.
+
+    def exact_seconds(self) -> float:
+        """Its CPU time, from the clock that Linux keeps for each process; elsewhere 0."""
+        with suppress(OSError):
+            return time.clock_gettime(~self._pid << 3 | 2)  # As clock_getcpuclockid(3) has it.
+        return 0
 
     def interrupt(self) -> None:
         """Tells it that its time is up, so that it says where it was."""

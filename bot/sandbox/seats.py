@@ -90,6 +90,9 @@ class Seats:
             self.fail(failure.fault, round)
             return self._defaults
 
+    def seconds(self) -> float:
+        return self._process.exact_seconds()
+
     def start_clock(self, round: int) -> None:
         if self._process.open:
             self._timed(round).start_clock()

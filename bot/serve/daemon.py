@@ -13,7 +13,8 @@ from bot.config import FILE_NAME, load_settings
 from bot.contest.folder import Contest, log, open_contest
 from bot.errors import BotError, MailError, NewerFormat, explain
 from bot.mail.credentials import secret
-from bot.serve.tick import require_sandbox, tick
+from bot.serve.tick import Ticker
+from bot.serve.waiting import require_sandbox
 from bot.store import failures, notices
 
 if TYPE_CHECKING:
@@ -30,7 +31,9 @@ class AlreadyReported(BotError):
         self.exit_status = failure.exit_status
 
 
-def serve_once(folder: Path, background: "BackgroundRun | None" = None) -> float:
+def serve_once(
+    folder: Path, ticker: Ticker | None = None, background: "BackgroundRun | None" = None
+) -> float:
     """One tick. Gives the seconds until the next."""
     try:
         with open_contest(folder, unattended=True) as contest:
@@ -40,7 +43,7 @@ def serve_once(folder: Path, background: "BackgroundRun | None" = None) -> float
             if contest.store.fact("sandbox checked") != kernel:
                 require_sandbox(contest)
                 contest.store.set_fact("sandbox checked", kernel)
-            tick(contest, background.start if background else None)
+            (ticker or Ticker()).tick(contest)
             if background:
                 background.check()
             if failures.record(folder, None):
@@ -90,10 +93,11 @@ def serve_forever(folder: Path, complain: Callable[[BotError], None]) -> None:
         require_passwords(contest)
         log.info("Serving %s, and looking for mail every %g seconds.", contest.mail.address, pause)
     background = BackgroundRun()
+    ticker = Ticker(background.start)
     try:
         while True:
             try:
-                pause = serve_once(folder, background)
+                pause = serve_once(folder, ticker, background)
             except AlreadyReported:
                 pass
             except BotError as failure:

@@ -8,7 +8,7 @@ from bot.contest import schedule
 from bot.contest.folder import Contest, mail_settings
 from bot.post import inbox
 from bot.post.handle import handle
-from bot.serve.tick import require_sandbox
+from bot.serve.waiting import require_sandbox
 from bot.store import letters, messages
 from bot.store.ledger import scratch_copy
 

@@ -4,90 +4,120 @@ Cron starts this every minute, and nearly every time there is nothing to do. So 
 ledger first, and imports its machinery only when there is work.
 """
 
-import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from bot.contest import schedule
 from bot.contest.folder import Contest
-from bot.errors import BotError, MailError, UsageError
 from bot.post import inbox
-from bot.store import letters, messages, notices
+from bot.serve import waiting
+from bot.serve.chores import Chore
+from bot.store import holds, letters, messages, notices
+from bot.store.holds import Reason
 
 SEND_EVERY = 2  # Seconds. In a burst, the first replies need not wait for the last message.
+DAEMONS_WAIT = 2  # Seconds, for a chore. If it takes longer, a later tick hears how it ended.
+Play = Callable[[Contest, float | None], None]
 
 
-def tick(contest: Contest, play: Callable[[Contest, float | None], None] | None = None) -> None:
-    """Raises the first failure at the end, so a server that is down stops just its own step."""
-    failures: list[BotError] = []
+class Ticker:
+    """Cron has one for each tick. The daemon keeps one, and gives it a way to `play` elsewhere."""
 
-    def attempt(step: Callable[[Contest], None]) -> bool:
-        try:
-            step(contest)
-        except BotError as failure:
-            failures.append(failure)
-            return False
-        return True
+    def __init__(self, play: Play | None = None) -> None:
+        self._play: Play = play or _play
+        self._wait = DAEMONS_WAIT if play else None
+        self._sender = Chore(_send)
+        self._slow_mail = Chore(lambda own: waiting.handle_slow(own, lambda: self._hurry(own)))
+        self._next_sending = 0.0
 
-    mail_read_at = None
-    with contest.store.turn("mail") as mine:
-        began = time.time()
-        if mine and all([attempt(inbox.collect), attempt(_handle_waiting)]):
-            mail_read_at = began
-    if schedule.unfinished(contest) or schedule.due(contest, time.time(), mail_read_at):
-        attempt(_send)
-        attempt(lambda _: (play or _play)(contest, mail_read_at))
-    attempt(_digest)
-    attempt(_send)
-    if failures:
-        raise failures[0]
+    def tick(self, contest: Contest) -> None:
+        """Raises the first failure at the end, so that each stops only its own step."""
+        failures: list[Exception] = []
 
+        def attempt(step: Callable[[Contest], object]) -> object:
+            try:
+                return step(contest)
+            except Exception as failure:
+                failures.append(failure)
+                return None
 
-def require_sandbox(contest: Contest) -> None:
-    from bot.sandbox.process import kernel_missing
-
-    if contest.guard.require_kernel and (missing := kernel_missing()):
-        raise UsageError(
-            f"This machine has no kernel sandbox ({missing}), so `serve` will not run strangers' "
-            "code. Use Linux 5.13 or later with Landlock and libseccomp; or, if you trust everyone "
-            "who might write, set `allow_unconfined: true`."
+        began, all_read = time.time(), None
+        self._next_sending = time.monotonic() + SEND_EVERY
+        with contest.store.turn("mail") as mine:
+            if mine:
+                all_read = attempt(inbox.collect)
+                attempt(_let_in_those_now_in_time)
+                attempt(self._handle_quick)
+        attempt(self._handle_slow)
+        in_time = (
+            each for each in messages.waiting(contest.store) if not contest.is_closed(each.arrived)
         )
+        mail_read_at = began if all_read and not any(in_time) else None
+        attempt(lambda _: self._play_due(contest, mail_read_at))
+        attempt(_digest)
+        attempt(self._send_the_rest)
+        if failures:
+            raise failures[0]
+
+    def _handle_quick(self, contest: Contest) -> None:
+        if messages.waiting(contest.store):
+            waiting.handle_quick(contest, lambda: self._hurry(contest))
+
+    def _handle_slow(self, contest: Contest) -> None:
+        if waiting.put_off(contest):
+            self._hurry(contest, now=True)
+            self._see_through(self._slow_mail, contest)
+
+    def _play_due(self, contest: Contest, mail_read_at: float | None) -> None:
+        if schedule.unfinished(contest) or schedule.due(contest, time.time(), mail_read_at):
+            self._hurry(contest, now=True)
+            self._play(contest, mail_read_at)
+
+    def _hurry(self, contest: Contest, now: bool = False) -> None:
+        """Starts sending in mid-tick, unless the server has just failed."""
+        if not self._sender.failure and (now or time.monotonic() > self._next_sending):
+            self._next_sending = time.monotonic() + SEND_EVERY
+            if letters.next_due(contest.store, time.time()):
+                self._sender.start(contest)
+
+    def _send_the_rest(self, contest: Contest) -> None:
+        self._sender.wait(self._wait)
+        if letters.waiting(contest.store):
+            self._see_through(self._sender, contest)
+
+    def _see_through(self, chore: Chore, contest: Contest) -> None:
+        chore.start(contest)
+        chore.wait(self._wait)
+        if chore.failure:
+            raise chore.failure
 
 
-def _handle_waiting(contest: Contest) -> None:
-    if not (waiting := messages.waiting(contest.store)):
-        return
-    from bot.post.handle import handle
+def _let_in_those_now_in_time(contest: Contest) -> None:
+    late = (hold for hold in holds.waiting(contest.store) if hold.reason == Reason.LATE)
+    if any(not contest.is_closed(hold.arrived) for hold in late):
+        from bot.post.changes import let_in_those_now_in_time
 
-    require_sandbox(contest)
-    next_sending = time.monotonic() + SEND_EVERY
-    for message in waiting:
-        handle(contest, message)
-        if time.monotonic() > next_sending:
-            next_sending = math.inf  # If the server is down, the end of the tick finds that again.
-            with suppress(MailError, UsageError):
-                _send(contest)
-                next_sending = time.monotonic() + SEND_EVERY
+        let_in_those_now_in_time(contest)
 
 
 def _play(contest: Contest, mail_read_at: float | None) -> None:
     from bot.runs.publish import play_due
 
-    require_sandbox(contest)
+    waiting.require_sandbox(contest)
     play_due(contest, mail_read_at)
 
 
 def _digest(contest: Contest) -> None:
-    quiet_until = float(contest.store.fact("digest") or 0) + 60 * contest.mail.digest_minutes
-    if contest.settings.organizer and time.time() >= quiet_until and notices.untold(contest.store):
-        from bot.post.digest import post_digest
+    now, store = time.time(), contest.store
+    quiet_until = float(store.fact("digest") or 0) + 60 * contest.mail.digest_minutes
+    if contest.settings.organizer and now >= quiet_until:
+        if any(notice.time <= now for notice in notices.untold(store)):
+            from bot.post.digest import post_digest
 
-        post_digest(contest)
+            post_digest(contest)
 
 
 def _send(contest: Contest) -> None:
-    if letters.next_due(contest.store, time.time()):
-        from bot.post.outbox import flush
+    from bot.post.send import flush
 
-        flush(contest)
+    flush(contest)

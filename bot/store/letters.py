@@ -27,6 +27,8 @@ class Posted:
     error: str | None = None
 
 
+#: A letter that is `refused` waits too, but the server turned it away for the account's sake.
+_WAITS = "state IN ('waiting', 'refused')"
 _COLUMNS = ", ".join(field.name for field in fields(Posted))
 
 
@@ -39,16 +41,28 @@ def has_key(store: Store, key: str) -> bool:
 
 
 def with_tokens(store: Store, tokens: Iterable[str]) -> list[Posted]:
-    return [letter for token in tokens for letter in _select(store, "token = ?", token)]
+    return [
+        letter for token in dict.fromkeys(tokens) for letter in _select(store, "token = ?", token)
+    ]
 
 
 def to_since(store: Store, recipient: str, since: float) -> list[Posted]:
     return _select(store, "recipient = ? AND queued > ?", recipient, since)
 
 
-def next_due(store: Store, now: float) -> Posted | None:
-    found = _select(store, "state = 'waiting' AND due <= ? ORDER BY priority, rowid LIMIT 1", now)
-    return found[0] if found else None
+def next_due(store: Store, now: float, but_priority: int | None = None) -> Posted | None:
+    """Letters that were refused go last, so that one of them cannot hold up the rest."""
+    order = "(state = 'refused') * attempts, priority, rowid"
+    where = f"{_WAITS} AND due <= ? AND priority IS NOT ? ORDER BY {order} LIMIT 1"
+    return next(iter(_select(store, where, now, but_priority)), None)
+
+
+def troubled(store: Store) -> list[Posted]:
+    return _select(store, f"{_WAITS} AND first_tried ORDER BY first_tried")
+
+
+def with_key_prefix(store: Store, prefix: str) -> list[Posted]:
+    return _select(store, "substr(key, 1, ?) = ?", len(prefix), prefix)
 
 
 def content(store: Store, token: str) -> bytes:
@@ -57,16 +71,21 @@ def content(store: Store, token: str) -> bytes:
 
 
 def waiting(store: Store) -> list[Posted]:
-    return _select(store, "state = 'waiting' ORDER BY priority, rowid")
+    return _select(store, f"{_WAITS} ORDER BY priority, rowid")
 
 
 def undelivered(store: Store) -> list[Posted]:
     return _select(store, "state IN ('failed', 'bounced') ORDER BY queued")
 
 
-def sent_since(store: Store, since: float) -> int:
-    count: int = store.value("SELECT count(*) FROM letters WHERE sent > ?", since)
+def sent_since(store: Store, since: float, priority: int | None = None) -> int:
+    where = "sent > ? AND priority = coalesce(?, priority)"
+    count: int = store.value(f"SELECT count(*) FROM letters WHERE {where}", since, priority)
     return count
+
+
+def queued_since(store: Store, since: float, priority: int) -> int:
+    return len(_select(store, "queued > ? AND priority = ?", since, priority))
 
 
 def update(store: Store, token: str, **changes: object) -> None:

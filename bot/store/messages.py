@@ -7,6 +7,9 @@ from pathlib import Path
 from bot.store.files import write_file
 from bot.store.ledger import Store
 
+#: The detail of a waiting message that was put off, so as not to keep others waiting.
+SLOW = "slow"
+
 
 class Outcome(StrEnum):
     FILED = "filed"
@@ -18,6 +21,7 @@ class Outcome(StrEnum):
     QUESTION = "question"
     IN_PERSON = "left to the organizer"
     IGNORED = "ignored"
+    UNANSWERED = "automatic mail with an entry"
     BOUNCE = "bounce"
     SET_ASIDE = "set aside"
 
@@ -57,7 +61,7 @@ def waiting(store: Store) -> list[Message]:
 
 
 def with_outcome(store: Store, outcome: Outcome) -> list[Message]:
-    return _select(store, "outcome = ? ORDER BY arrived", outcome)
+    return _select(store, "outcome = ? ORDER BY arrived, rowid", outcome)
 
 
 def with_id(store: Store, message_id: str) -> list[Message]:
@@ -78,6 +82,15 @@ def entries_since(store: Store, sender: str, proven: bool, since: float) -> int:
     tried = (Outcome.FILED, Outcome.REJECTED, Outcome.TESTED, Outcome.HELD)
     where = "sender = ? AND proven = ? AND arrived > ? AND NOT vouched AND outcome IN (?, ?, ?, ?)"
     return len(_select(store, where, sender, proven, since, *tried))
+
+
+def set_slow(store: Store, hash: str) -> None:
+    store.run("UPDATE messages SET detail = ? WHERE hash = ?", SLOW, hash)
+
+
+def last_from(store: Store, sender: str | None, *outcomes: Outcome) -> Message | None:
+    found = _select(store, "sender IS ? ORDER BY arrived DESC, rowid DESC", sender)
+    return next((message for message in found if message.outcome in outcomes), None)
 
 
 def set_attempts(store: Store, hash: str, attempts: int) -> None:

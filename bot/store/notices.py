@@ -15,8 +15,9 @@ class Notice:
     told: bool
 
 
-def add(store: Store, text: str, message: str | None = None) -> None:
-    store.insert("notices", time=time.time(), text=text, message=message)
+def add(store: Store, text: str, message: str | None = None, delay: float = 0) -> None:
+    """One with a `delay` causes no digest until then, though it may go along in another."""
+    store.insert("notices", time=time.time() + delay, text=text, message=message)
 
 
 def untold(store: Store) -> list[Notice]:

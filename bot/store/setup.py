@@ -6,6 +6,7 @@ from pathlib import Path
 from bot.config import FILE_NAME
 from bot.errors import UsageError
 from bot.store.files import write_file
+from threading import get_ident
 
 _GIT_IGNORE = b"# These hold people's addresses and mail.\n/entries/\n/state/\n"
 
@@ -27,4 +28,7 @@ def start_folder(folder: Path, settings: str) -> None:
 def log_handler(folder: Path) -> logging.Handler:
     handler = logging.FileHandler(folder / "state" / "bot.log", encoding="utf-8", delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S%z"))
+    # Each thread opens the contest for itself, and would otherwise log the others' lines again.
+    thread = get_ident()
+    handler.addFilter(lambda record: record.thread == thread)
     return handler

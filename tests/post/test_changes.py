@@ -83,3 +83,24 @@ def test_withdrawing_takes_a_held_entry_out_too(contest):
     contest.bot("close")
     reply(contest, "Joan", contest.write("Joan", always(1)), "withdraw")
     contest.bot("admit", "joan@example.org", status=2)
+
+
+def test_entries_that_are_in_time_after_all_are_let_in(contest, smtp):
+    receipt = contest.write("Joan", always(1))
+    contest.write("Frank", always(1))
+    contest.configure(deadline="2020-01-01", send_results=False)
+    reply(contest, "Joan", receipt, always(2))
+    contest.write("Frank", always(2))
+    contest.write("Mei", always(3))
+    contest.configure(deadline="2999-01-01")
+    contest.serve()
+    assert contest.versions() == {"Joan": 2, "Frank": 1, "Mei": 1}
+    assert text(smtp.to("Frank")[-1]).startswith("Please confirm")
+
+
+def test_not_me_changes_nothing_after_the_close(contest, smtp):
+    receipt = contest.write("Joan", always(1))
+    contest.configure(send_results=False)
+    contest.bot("close")
+    assert "nothing was changed" in text(reply(contest, "Joan", receipt, "not me"))
+    assert contest.versions() == {"Joan": 1} and "not me" in text(smtp.to("Sam")[0])

@@ -107,3 +107,19 @@ def test_a_reply_to_a_confirmation_is_never_met_with_silence(contest):
     assert text(again).startswith("Nothing has changed yet")
     assert "version 2" in text(reply(contest, "Joan", again, "Yes, that is right."))
     assert "No entry was found" in text(contest.write("Joan", "mostly 1, sometimes more"))
+
+
+def test_a_question_that_comes_with_an_entry_reaches_the_organizer(contest, smtp):
+    contest.write("Frank", always("1  # Too low?"))
+    assert smtp.to("Sam") == []
+    assert contest.write("Joan", always(2) + "\nIs there a prize?")
+    assert "Is there a prize?" in text(smtp.to("Sam")[0])
+
+
+def test_a_version_past_the_hourly_limit_is_shown_to_the_organizer(contest, smtp):
+    contest.configure(limits={"entries_per_hour": 1})
+    for move in (1, 2, 3):
+        contest.write("Joan", always(move))
+    assert "past the hourly limit" in text(smtp.to("Sam")[0])
+    (line,) = contest.status()["attention"]
+    assert "return 3" in (contest.path / re.search(r"state/\S+", line)[0]).read_text()

@@ -1,9 +1,11 @@
 """Real mail servers on loopback: Dovecot and aiosmtpd."""
 
+import asyncio
 import grp
 import logging
 import os
 import pwd
+import re
 import shutil
 import socket
 import ssl
@@ -11,9 +13,11 @@ import subprocess
 import tempfile
 import threading
 import time
+import uuid
 from base64 import b64decode
 from contextlib import contextmanager, suppress
 from email import message_from_bytes, policy
+from email.utils import make_msgid
 from pathlib import Path
 
 import trustme
@@ -140,13 +144,33 @@ class Dovecot:
             yield client
 
 
+#: What a provider answers, and to which step. No letter leaves while one of these is on.
+SMTP_TROUBLES = {
+    "relay-denied": ("RCPT", "554 5.7.1 <{}>: Relay access denied"),
+    "sender-refused": ("RCPT", "553 5.7.1 <contest@example.org>: Sender address rejected"),
+    "gmail-quota": ("RCPT", "550 5.4.5 Daily user sending limit exceeded"),
+    "microsoft-quota": (
+        "DATA",
+        "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException",
+    ),
+    "outlook-quota": ("DATA", "554 5.2.0 STOREDRV.Submission.Exception: RefuseQuota"),
+    "login-later": ("AUTH", "454 4.7.0 Too many login attempts, please try again later"),
+    "smtp-switched-off": ("AUTH", "535 5.7.139 Authentication unsuccessful, SMTP is disabled"),
+}
+SMTP_QUIRKS = [*SMTP_TROUBLES, "rewrites-id", "adds-references", "slow-data"]
+
+
 class Smtp:
-    """Keeps what it is given. `refuse` maps a recipient to the answer that it gets instead."""
+    """Keeps what it is given, with any of SMTP_QUIRKS that are in `quirks`.
+
+    `refuse` maps a recipient to the answer that it gets instead, and `spam` to that after DATA.
+    """
 
     def __init__(self, certificate=None, security="none"):
         self.port, self.security = free_port(), security
         self.raw, self.refuse, self.logins, self.attempts = [], {}, [], []
         self.password, self.deliver = PASSWORD, lambda _: None
+        self.quirks, self.spam, self.slow_seconds = set(), {}, 1
         self._context = None
         if security != "none":
             self._context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
@@ -175,6 +199,8 @@ class Smtp:
 
     def _check_password(self, server, session, envelope, mechanism, login):
         self.logins.append(mechanism)
+        if said := self._trouble("AUTH"):
+            return AuthResult(success=False, handled=False, message=said)
         return AuthResult(success=login.password.decode() == self.password, handled=False)
 
     async def auth_XOAUTH2(self, server, arguments):
@@ -184,16 +210,35 @@ class Smtp:
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         self.attempts.append(address)
-        if address in self.refuse:
-            return self.refuse[address]
+        if said := self.refuse.get(address) or self._trouble("RCPT", address):
+            return said
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         (recipient,) = envelope.rcpt_tos
-        self.raw.append((recipient, envelope.content))
-        self.deliver(envelope.content)
+        if said := self.spam.get(recipient) or self._trouble("DATA"):
+            return said
+        content = envelope.content
+        if "rewrites-id" in self.quirks:
+            fresh = make_msgid(domain="relay.example.org").encode()
+            content = re.sub(rb"(?im)^(message-id:)\s*<.*?>", rb"\1 " + fresh, content, count=1)
+        if "adds-references" in self.quirks:
+            extra = make_msgid(domain="protonmail.internalid").encode()
+            content = re.sub(
+                rb"(?im)^references:.*(\n .*)*>", rb"\g<0>\r\n " + extra, content, count=1
+            )
+        self.raw.append((recipient, content))
+        self.deliver(content)
+        if "slow-data" in self.quirks:
+            await asyncio.sleep(self.slow_seconds)
         return "250 OK"
+
+    def _trouble(self, step, address=""):
+        for name in sorted(self.quirks & SMTP_TROUBLES.keys()):
+            if SMTP_TROUBLES[name][0] == step:
+                return f"{SMTP_TROUBLES[name][1].format(address)} [{uuid.uuid4()}]"
+        return None
 
     def to(self, who):
         address = who if "@" in who else f"{who.lower()}@example.org"

@@ -78,8 +78,10 @@ def send(
     """Mail a run's results."""
     from bot.cli.commands.serve import send_waiting
     from bot.contest.folder import mail_settings, open_contest
+    from bot.post.send import send_again
     from bot.runs.publish import post_results, results_letters
     from bot.store import runs
+    from bot.store.letters import with_key_prefix
     from bot.text import counted, decode
 
     if note and not note.is_file():
@@ -96,13 +98,21 @@ def send(
             )
             return
         mail_settings(contest.settings)
-        posted = post_results(contest, found, list(letters))
-        say(
-            f"Sending {counted(posted, 'letter')}."
-            if posted
-            else "No new letters: everyone with an address has been sent this run."
-        )
-        send_waiting(contest)
+        post_results(contest, found, list(letters))
+        key = f"results:{found.name}:"
+        if unsent := send_again(contest, key):
+            say(f"Sending {counted(unsent, 'letter')}.")
+        try:
+            send_waiting(contest)
+        finally:
+            posted = with_key_prefix(contest.store, key)
+            lost = [each for each in posted if each.state in ("failed", "bounced")]
+            for each in lost:
+                say(f"The letter to {each.recipient} {each.state}: {each.error}")
+            sent = sum(each.state == "sent" for each in posted)
+            news = "" if unsent else "No new letters. "
+            say(f"{news}{sent} of this run's {counted(len(posted), 'letter')} have been sent.")
+    raise typer.Exit(bool(lost))
 
 
 @app.command()

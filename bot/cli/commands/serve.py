@@ -99,7 +99,7 @@ def reopen() -> None:
 
 
 def send_waiting(contest: "Contest") -> None:
-    from bot.post.outbox import flush
+    from bot.post.send import flush
     from bot.store import letters
     from bot.text import counted
 

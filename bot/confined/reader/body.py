@@ -25,6 +25,7 @@ class Body:
     #: Attachments that may hold an entry, in a form that the bot does not open.
     unread: list[str] = field(default_factory=list)
     enclosed: list[Message] = field(default_factory=list)
+    reaction: bool = False
 
 
 def parse(raw: bytes) -> Message:
@@ -63,7 +64,13 @@ def read_body(message: Message) -> Body:
 def _add(body: Body, part: Message) -> None:
     name, kind = _file_name(part), part.get_content_type()
     suffix = PurePosixPath(name).suffix.lower()
-    if re.fullmatch(r"ATT\d+\.txt", name):  # Exchange's name for the rest of a body.
+    # Gmail's way, and RFC 9078's.
+    if (
+        kind == "text/vnd.google.email-reaction+json"
+        or part.get_content_disposition() == "reaction"
+    ):
+        body.reaction = True
+    elif re.fullmatch(r"ATT\d+\.txt", name):  # Exchange's name for the rest of a body.
         body.plain += _text(part) + "\n"
     elif suffix in TEXT_FILES or re.match(r"\w+/x-(python|perl|matlab|octave)", kind):
         body.files.append((name or "the attachment", _text(part)))

@@ -1,6 +1,7 @@
 """The confined job: a message or a file in, a `Reading` out."""
 
 import json
+import re
 import traceback
 from dataclasses import asdict
 from pathlib import PurePath
@@ -24,6 +25,8 @@ from bot.protocol.reading import (
 )
 from bot.protocol.wire import read_fields, write_answer
 from bot.text import decode, listed
+
+_OUTLOOKS_REACTION = re.compile(r"(\[\w+\]|\W+)\s*.{1,80} reacted to your message:[\s_]*")
 
 
 def main() -> None:
@@ -53,6 +56,8 @@ def _read_message(request: Request, raw: bytes) -> Reading:
     forwarded_from = _unwrap(body) if request.may_forward else None
     texts = [quotations.own_text(text, request.letter_opening) for text in (body.html, body.plain)]
     words = texts[1] if texts[1].strip() else texts[0]
+    if body.reaction or _OUTLOOKS_REACTION.fullmatch(words.strip()):
+        return Reading(reaction=True)
     said = commands.find_commands(words)
     # Beside one of these, a list in a sentence is being talked about, not entered.
     only_alone = bool({"withdraw", "stop", "yes", "not me"} & set(said))

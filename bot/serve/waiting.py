@@ -1,0 +1,74 @@
+"""Handles the messages that wait: first all the quick ones, then those put off as slow."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from bot.contest.folder import Contest
+from bot.errors import BotError, UsageError
+from bot.sandbox.patience import OutOfPatience, patience
+from bot.store import messages
+from bot.store.messages import SLOW, Message
+
+QUICK_SECONDS = 0.7  # Of waiting for confined processes. Nearly all messages take a tenth of that.
+
+
+def require_sandbox(contest: Contest) -> None:
+    from bot.sandbox.process import kernel_missing
+
+    if contest.guard.require_kernel and (missing := kernel_missing()):
+        raise UsageError(
+            f"This machine has no kernel sandbox ({missing}), so `serve` will not run strangers' "
+            "code. Use Linux 5.13 or later with Landlock and libseccomp; or, if you trust everyone "
+            "who might write, set `allow_unconfined: true`."
+        )
+
+
+def handle_quick(contest: Contest, after_each: Callable[[], None]) -> None:
+    """Each sender's messages keep their order, so those behind a slow one are put off with it."""
+    from bot.post.handle import handle
+
+    slow: set[str | None] = set()
+
+    def attempt(message: Message) -> None:
+        if message.detail != SLOW and message.sender not in slow:
+            with suppress(OutOfPatience), patience(QUICK_SECONDS):
+                handle(contest, message)
+                return
+        slow.add(message.sender)
+        messages.set_slow(contest.store, message.hash)
+
+    _each(contest, messages.waiting(contest.store), attempt, after_each)
+
+
+def handle_slow(contest: Contest, after_each: Callable[[], None]) -> None:
+    """This has a lock of its own, so that the next tick can take in mail meanwhile."""
+    from bot.post.handle import handle
+
+    with contest.store.turn("slow") as mine:
+        while mine and (slow := put_off(contest)):
+            _each(contest, slow, partial(handle, contest), after_each)
+
+
+def put_off(contest: Contest) -> list[Message]:
+    return [message for message in messages.waiting(contest.store) if message.detail == SLOW]
+
+
+def _each(
+    contest: Contest,
+    waiting: list[Message],
+    attempt: Callable[[Message], None],
+    after_each: Callable[[], None],
+) -> None:
+    """A failure stops only that sender's messages, and is raised at the end."""
+    require_sandbox(contest)
+    failures: dict[str | None, Exception] = {}
+    for message in waiting:
+        if message.sender not in failures:
+            try:
+                attempt(message)
+            except (BotError, OSError) as failure:
+                failures[message.sender] = failure
+            after_each()
+    if failures:
+        raise next(iter(failures.values()))
