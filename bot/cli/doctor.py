@@ -16,11 +16,11 @@ from bot.mail.envelope import Envelope, read_envelope
 from bot.mail.imap import Mailbox, Position, open_mailbox
 from bot.mail.smtp import open_courier
 from bot.post import outbox
+from bot.post.send import flush
 from bot.sandbox import self_test
 from bot.sandbox.process import kernel_missing
 from bot.store import damage
 from bot.text import counted, listed
-from bot.post.send import flush
 
 ARRIVAL_SECONDS = 90
 

@@ -6,15 +6,15 @@ from typing import Any
 from bot.contest import schedule, teams
 from bot.contest.folder import Contest
 from bot.errors import BotError
+from bot.post import inbox
 from bot.post.invitations import not_entered
+from bot.post.unfiled import still_unfiled
 from bot.store import damage, entries, failures, holds, letters, messages, progress, runs
 from bot.store.files import stamp
 from bot.store.holds import Reason
 from bot.store.ledger import CAUGHT_UP
 from bot.store.messages import Outcome
 from bot.store.runs import Run
-from bot.post import inbox
-from bot.post.unfiled import still_unfiled
 
 WEEK = 7 * 86_400
 

@@ -1,16 +1,14 @@
 """Mail that no person wrote just now: bounces, responders and lists. None is answered."""
 
-import shlex
-
 from bot.contest.folder import Contest
 from bot.mail.envelope import Envelope
 from bot.post import addressed, outbox, send
 from bot.post.case import Decision, command_in
+from bot.post.unfiled import not_filed
 from bot.protocol.headers import TOKEN
 from bot.protocol.reading import Reading
-from bot.store import letters, messages, notices
+from bot.store import letters, notices
 from bot.store.messages import Message, Outcome
-from bot.post.unfiled import not_filed
 
 HOUR = 3600
 
@@ -37,8 +35,6 @@ def decide(
         notices.add(contest.store, not_filed(contest, message, why), message.hash, delay=HOUR)
         return Outcome.UNANSWERED, why
     return Outcome.IGNORED, why
-
-
 
 
 def _unsubscribes(contest: Contest, envelope: Envelope) -> bool:

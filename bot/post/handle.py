@@ -6,7 +6,7 @@ import traceback
 from bot.contest.folder import Contest, log
 from bot.errors import BotError
 from bot.mail.envelope import read_envelope
-from bot.post import automatic, rules
+from bot.post import addressed, automatic, rules
 from bot.post.case import Decision, open_case, read
 from bot.protocol.reading import Reading
 from bot.sandbox.patience import OutOfPatience
@@ -51,13 +51,11 @@ def handle(contest: Contest, message: Message) -> None:
 def _settle(contest: Contest, message: Message) -> Decision:
     raw = messages.path_of(contest.store, message.hash).read_bytes()
     envelope = read_envelope(raw)
-    if automatic.why_automatic(contest, envelope):
-        case, reading = (
-            None,
-            Reading() if envelope.bounce else read(contest, message, envelope, raw),
-        )
-    else:
+    case, reading = None, Reading()
+    if not automatic.why_automatic(contest, envelope):
         case = open_case(contest, message, envelope, raw)
+    elif not (envelope.bounce and addressed.bounced_letters(contest, raw)):
+        reading = read(contest, message, envelope, raw)
     with contest.store.transaction():
         if case:
             decision = rules.decide(case)

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import astuple
-from typing import Any
 
 from bot.contest.folder import Contest
 from bot.errors import MailError
@@ -12,11 +11,12 @@ from bot.post import withheld
 from bot.post.addressed import belongs, bounced_letters, only_sent
 from bot.protocol.limits import LARGEST_MESSAGE
 from bot.store import messages
+from bot.store.files import write_file
 from bot.store.ledger import Store
 from bot.store.messages import Message
 
 
-def collect(contest: Contest) -> Any:
+def collect(contest: Contest) -> bool:
     """Whether the final may go ahead. A failure is raised once all that can be read is stored."""
     failures = []
     with open_mailbox(contest.mail.imap, contest.folder) as mailbox:
@@ -132,6 +132,8 @@ class _Collector:
         if not messages.get(self._store, hash := fingerprint(raw)):
             message = Message(hash, arrival.time, envelope.sender, envelope.message_id, whole)
             messages.keep(self._store, message, raw)
+        elif not (path := messages.path_of(self._store, hash)).exists():  # As after a restore.
+            write_file(path, raw)
 
 
 def _likeness(arrival: Arrival) -> tuple[float, int, str]:

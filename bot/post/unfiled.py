@@ -1,16 +1,10 @@
 """Entries that were neither filed nor held, which the organizer can still file by hand."""
 
 import shlex
-from bot.contest.folder import Contest
-from bot.mail.envelope import Envelope
-from bot.post import addressed, outbox, send
-from bot.post.case import Decision, command_in
-from bot.protocol.headers import TOKEN
-from bot.protocol.reading import Reading
-from bot.store import letters, messages, notices
-from bot.store.messages import Message, Outcome
-from bot.store import entries
 
+from bot.contest.folder import Contest
+from bot.store import entries, messages
+from bot.store.messages import Message, Outcome
 
 _NOT_FILED = (Outcome.UNANSWERED, Outcome.OVER_LIMIT)
 

@@ -2,11 +2,11 @@
 
 import logging
 from pathlib import Path
+from threading import get_ident
 
 from bot.config import FILE_NAME
 from bot.errors import UsageError
 from bot.store.files import write_file
-from threading import get_ident
 
 _GIT_IGNORE = b"# These hold people's addresses and mail.\n/entries/\n/state/\n"
 
