@@ -57,6 +57,8 @@ def login_refused(
     """The refusal in the server's own words. A temporary one is no fault of the password's."""
     if temporary:
         advice = "The server calls this temporary, and the bot will try again."
+    elif re.search(r"(?i)disabled|not enabled|blocked|locked|suspended|browser", said):
+        advice = "That is a matter of the account's settings at the provider."
     elif server.token_command:
         advice = "Check the user, and that `token_command` prints a fresh token."
     else:
