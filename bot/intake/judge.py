@@ -54,7 +54,14 @@ def read(settings: Settings, guard: Guard, data: bytes, **about: Any) -> Reading
     if len(data) > LARGEST_MESSAGE:
         return too_large()
     game = settings.game
-    request = Request(list(game.kinds), list(settings.languages), game.seating.size, **about)
+    request = Request(
+        list(game.kinds),
+        list(settings.languages),
+        game.seating.size,
+        subject=settings.subject or "",
+        modules=settings.modules,
+        **about,
+    )
     guard = replace(guard, move_seconds=_READER_SECONDS, memory_mb=_READER_MEMORY_MB)
     try:
         answer = ask(

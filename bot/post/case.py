@@ -8,6 +8,7 @@ from bot.intake import judge
 from bot.intake.judge import Verdict
 from bot.mail.envelope import Envelope, passed_dmarc
 from bot.mail.subject import after_subject
+from bot.post.own_letters import own_lines
 from bot.protocol.commands import subject_command
 from bot.protocol.reading import Reading
 from bot.report.render import local_time
@@ -84,7 +85,7 @@ def read(contest: Contest, message: Message, envelope: Envelope, raw: bytes) -> 
         contest.guard,
         raw,
         may_forward=may_forward(contest.settings, envelope),
-        letter_opening=replied_to[0].opening if replied_to else "",
+        own_lines=own_lines(contest.settings, replied_to),
     )
 
 

@@ -12,6 +12,7 @@ from bot.mail.archive import saved_messages
 from bot.mail.envelope import fingerprint, read_envelope
 from bot.post import addressed
 from bot.post.case import command_in, may_forward
+from bot.post.own_letters import own_lines
 from bot.protocol.reading import Problem
 
 
@@ -47,6 +48,12 @@ def _check_message(
     envelope, guard = read_envelope(raw), guard_for(settings)
     if not filing and (envelope.automatic or not addressed.is_addressed(settings, envelope)):
         return Verdict("ignored")
-    reading = judge.read(settings, guard, raw, may_forward=may_forward(settings, envelope))
+    reading = judge.read(
+        settings,
+        guard,
+        raw,
+        may_forward=may_forward(settings, envelope),
+        own_lines=own_lines(settings),
+    )
     reading.commands += filter(None, [command_in(settings, envelope.subject)])
     return judge.judge(settings, guard, reading, fingerprint(raw), players, rounds)

@@ -9,6 +9,7 @@ from bot.protocol.program import SUFFIXES, Program
 from bot.protocol.reading import (
     LONGEST_EXCERPT,
     LONGEST_SOURCE,
+    MOST_CHOICES,
     MOST_TOKENS,
     TOO_LONG,
     Candidate,
@@ -42,6 +43,9 @@ def checked_reading(answer: Any, request: Request) -> Reading:
         sender and (one_line(sender[0]), sender[1].lower()),
         printable(reading.excerpt[:LONGEST_EXCERPT]),
         reading.reaction,
+        _lines(reading.unread),
+        _lines(reading.doubts),
+        reading.pick,
     )
 
 
@@ -58,6 +62,9 @@ def _impossible_claims(reading: Reading, request: Request) -> Iterator[str]:
             yield "a program of an unknown shape"
         if not candidate.problems and not _can_play(candidate.program, request):
             yield "an entry that this game cannot play"
+        offered = all(_can_be_chosen(program, request) for program in candidate.choices)
+        if not offered or len(candidate.choices) > MOST_CHOICES * bool(candidate.problems):
+            yield "a choice that cannot be made"
 
 
 def _is_well_formed(program: Program) -> bool:
@@ -74,6 +81,11 @@ def _can_play(program: Program | None, request: Request) -> bool:
     )
 
 
+def _can_be_chosen(program: Program, request: Request) -> bool:
+    allowed = program.language in request.languages and len(program.source) <= LONGEST_SOURCE
+    return allowed and _is_well_formed(program) and _can_play(program, request)
+
+
 def _checked_candidate(candidate: Candidate, request: Request) -> Candidate:
     program, problems = candidate.program, candidate.problems
     if program and len(program.source) > LONGEST_SOURCE:
@@ -83,8 +95,12 @@ def _checked_candidate(candidate: Candidate, request: Request) -> Candidate:
         problems = [
             Problem(None, f"it is in {program.language.title()}, and this contest takes {taken}")
         ]
-    repairs = [one_line(repair) for repair in candidate.repairs[:_MOST_REMARKS]]
-    return Candidate(program, repairs, _tidy(problems), _tidy(candidate.warnings))
+    repairs, warnings = _lines(candidate.repairs), _tidy(candidate.warnings)
+    return Candidate(program, repairs, _tidy(problems), warnings, candidate.choices)
+
+
+def _lines(remarks: list[str]) -> list[str]:
+    return [one_line(remark) for remark in remarks[:_MOST_REMARKS]]
 
 
 def _tidy(problems: list[Problem]) -> list[Problem]:

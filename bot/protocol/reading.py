@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.protocol.program import Program
 
-LONGEST_SOURCE, LONGEST_EXCERPT, MOST_TOKENS = 100_000, 2000, 20
+LONGEST_SOURCE, LONGEST_EXCERPT, MOST_TOKENS, MOST_CHOICES = 100_000, 2000, 20, 9
 TOO_LONG = f"an entry may be at most {LONGEST_SOURCE // 1000} KB"
 
 
@@ -17,7 +17,12 @@ class Request:
     file_name: str | None = None
     #: The organizer sent it, so a message inside it counts as its own sender's.
     may_forward: bool = False
-    letter_opening: str = ""
+    #: Lines by which the bot's own letters are known, where they are quoted with no mark.
+    own_lines: list[str] = field(default_factory=list)
+    #: The contest's subject. Whatever else a fresh message's subject says is its sender's text.
+    subject: str = ""
+    #: What entries may import, beyond the usual.
+    modules: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class Candidate:
     problems: list[Problem] = field(default_factory=list)
     #: Likely slips that do not stop it from playing.
     warnings: list[Problem] = field(default_factory=list)
+    #: Where it can be read in several ways, those. Its first problem then lists them by number.
+    choices: list[Program] = field(default_factory=list)
 
 
 @dataclass
@@ -49,6 +56,15 @@ class Reading:
     excerpt: str = ""
     #: It is only an emoji, which a mail program sent as a reply.
     reaction: bool = False
+    #: The sender's words that were not understood, in their order, and other reasons for doubt.
+    unread: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    #: The whole message is one number, such as "2" or "the second", which may pick a choice.
+    pick: int | None = None
+
+    @property
+    def sure(self) -> bool:
+        return not (self.unread or self.doubts)
 
 
 def refusal(message: str, line: int | None = None, program: Program | None = None) -> Candidate:

@@ -54,7 +54,7 @@ def read(request: Request, data: bytes) -> Reading:
 def _read_message(request: Request, raw: bytes) -> Reading:
     body = read_body(parse(raw))
     forwarded_from = _unwrap(body) if request.may_forward else None
-    texts = [quotations.own_text(text, request.letter_opening) for text in (body.html, body.plain)]
+    texts = [quotations.own_text(text, request.own_lines) for text in (body.html, body.plain)]
     words = texts[1] if texts[1].strip() else texts[0]
     if body.reaction or _OUTLOOKS_REACTION.fullmatch(words.strip()):
         return Reading(reaction=True)

@@ -1,6 +1,7 @@
 """Tells what the sender wrote from what they quoted or forwarded."""
 
 import re
+from collections.abc import Sequence
 
 from bot.protocol.headers import read_sender
 from bot.text import ADDRESS
@@ -26,10 +27,10 @@ _WHEN_OR_WHAT = re.compile(
 _WRAP_LENGTH = 55
 
 
-def own_text(text: str, letter_opening: str = "") -> str:
+def own_text(text: str, own_lines: Sequence[str] = ()) -> str:
     """The text without quotations and signature.
 
-    `letter_opening` is the first line of the letter that it answers, for clients and responders
+    `own_lines` are lines of the bot's own letters, for clients and responders
     that quote with no mark at all.
     """
     lines = text.split("\n")
@@ -41,7 +42,7 @@ def own_text(text: str, letter_opening: str = "") -> str:
         elif _is_quoted(lines, at) or _introduces_quotation(bare, at):
             kept.append("")
             continue
-        elif _ends_own_text(lines, bare, at, letter_opening) and (line != "--" or any(kept)):
+        elif _ends_own_text(lines, bare, at, own_lines) and (line != "--" or any(kept)):
             break
         else:
             kept.append(lines[at])
@@ -62,13 +63,13 @@ def _introduces_quotation(bare: list[str], at: int) -> bool:
     )
 
 
-def _ends_own_text(lines: list[str], bare: list[str], at: int, letter_opening: str) -> bool:
+def _ends_own_text(lines: list[str], bare: list[str], at: int, own_lines: Sequence[str]) -> bool:
     if bare[at] == "--" and not lines[at][0].isspace():
         # Without its trailing space, a signature's mark may be just a rule above the entry.
         return lines[at] != "--" or not any(
             re.match(r"class |def |[\[{][\d.]", each) for each in bare[at:]
         )
-    if letter_opening and bare[at].startswith(letter_opening[:40]):
+    if any(line and bare[at].startswith(line[:40]) for line in own_lines):
         return True
     return _starts_original(bare, at) or _is_attribution(bare, at)
 
