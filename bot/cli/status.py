@@ -6,12 +6,11 @@ from typing import Any
 from bot.contest import schedule, teams
 from bot.contest.folder import Contest
 from bot.errors import BotError
-from bot.post import inbox
+from bot.post import doubts, inbox
 from bot.post.invitations import not_entered
 from bot.post.unfiled import still_unfiled
 from bot.store import damage, entries, failures, holds, letters, messages, progress, runs
 from bot.store.files import stamp
-from bot.store.holds import Reason
 from bot.store.ledger import CAUGHT_UP
 from bot.store.messages import Outcome
 from bot.store.runs import Run
@@ -93,13 +92,7 @@ def _attention(contest: Contest, finished: list[Run]) -> list[str]:
     failure = failures.current(contest.folder)
     found = [f"The last tick failed: {failure}"] if failure else []
     found += damage.problems(store) + folder_remarks(contest)
-    for hold in holds.waiting(store):
-        if hold.action == "enter":
-            waits = " Its sender was asked to confirm." * (hold.reason == Reason.UNCONFIRMED)
-            found.append(
-                f"An entry from {hold.email} is held: {hold.reason}.{waits} `bot admit "
-                f"{hold.email}` lets it in."
-            )
+    found += doubts.held_changes(store) + doubts.unsure_entries(store)
     found += inbox.unread(store) + still_unfiled(contest)
     found += [
         f"A message from {m.sender} was set aside ({m.detail}): {path(m)}"

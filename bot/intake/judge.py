@@ -30,6 +30,21 @@ class Verdict:
     trial: Trial | None = None
     #: A distribution's probabilities depend on the size of the table.
     by_table: bool = False
+    #: These three are the reading's.
+    unread: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    choices: list[Program] = field(default_factory=list)
+
+    @property
+    def sure(self) -> bool:
+        found = self.status not in ("message", "ignored")
+        return found and not (self.unread or self.doubts or self.choices)
+
+    @property
+    def plays(self) -> str | None:
+        """The name of the class or function."""
+        program = self.program
+        return (program.target or None) if program and program.kind != "distribution" else None
 
     @property
     def blind(self) -> bool:
@@ -39,6 +54,8 @@ class Verdict:
         program = self.program
         return {
             "status": self.status,
+            "sure": self.sure,
+            "plays": self.plays,
             "kind": program and program.kind,
             "language": program and program.language,
             "source": program and program.source,
@@ -89,10 +106,12 @@ def judge(
     players: int = PLAYERS,
     rounds: int = ROUNDS,
 ) -> Verdict:
+    verdict = Verdict("message", unread=reading.unread, doubts=reading.doubts)
     if not (candidate := reading.candidate):
-        return Verdict("command" if reading.commands else "message")
-    program = candidate.program
-    verdict = Verdict("rejected", program, candidate.repairs, candidate.problems)
+        return replace(verdict, status="command") if reading.commands else verdict
+    verdict.status, verdict.choices = "rejected", candidate.choices
+    verdict.repairs, verdict.problems = candidate.repairs, candidate.problems
+    verdict.program = program = candidate.program
     if candidate.problems or not program:
         return verdict
     verdict.program = program = prepared(program, guard)

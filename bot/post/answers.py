@@ -1,5 +1,6 @@
 """Answers to a message: to its sender, or through the digest to the organizer."""
 
+import re
 from typing import Any
 
 from bot.intake.judge import Verdict
@@ -8,6 +9,7 @@ from bot.post import outbox
 from bot.post.case import Case
 from bot.report import replies
 from bot.store import notices
+from bot.store.holds import Hold
 
 _EXCERPT = 1500
 
@@ -17,7 +19,7 @@ def reply(case: Case, kind: str, text: str, key: str = "", **details: Any) -> No
         outbox.post(
             case.contest,
             kind,
-            key or f"{kind}:{case.message.hash}",
+            key or f"{kind}:{(case.picked_in or case.message).hash}",
             case.sender,
             Letter(reply_subject(case.envelope), text),
             answering=case.envelope,
@@ -26,9 +28,16 @@ def reply(case: Case, kind: str, text: str, key: str = "", **details: Any) -> No
         )
 
 
-def answer(case: Case, kind: str, key: str = "", **values: Any) -> None:
-    """Sends one of the short letters in answer.txt."""
-    reply(case, kind, replies.write("answer", case.contest.settings, case=kind, **values), key)
+def answer(case: Case, kind: str, key: str = "", about: Hold | None = None, **values: Any) -> None:
+    """Sends one of the short letters in answer.txt. A reply acts on the hold it is `about`."""
+    text = replies.write("answer", case.contest.settings, case=kind, doubt=case.doubt, **values)
+    reply(case, kind, text, key, about=str(about.id) if about else "")
+
+
+def ask_again(case: Case, hold: Hold | None, key: str) -> None:
+    """Only a sure "yes" confirms. The `key` keeps a responder from being told so for ever."""
+    pass_on(case)
+    answer(case, "unconfirmed", key=f"unconfirmed:{key}", about=hold)
 
 
 def about_entry(case: Case, template: str, verdict: Verdict, **values: Any) -> str:
@@ -36,8 +45,19 @@ def about_entry(case: Case, template: str, verdict: Verdict, **values: Any) -> s
 
 
 def pass_on(case: Case) -> None:
-    """Puts the message in the organizer's digest, unless they read this mailbox."""
-    if not case.contest.organizer_reads_mailbox:
-        quoted = "\n".join(f"> {line}" for line in case.reading.excerpt[:_EXCERPT].split("\n"))
-        text = f'{case.sender} waits for your answer to "{case.envelope.subject}":\n\n{quoted}'
-        notices.add(case.contest.store, text, case.message.hash)
+    """Puts the message in the organizer's digest, once, unless they read this mailbox."""
+    if case.contest.organizer_reads_mailbox:
+        return
+    store, words = case.contest.store, case.reading.excerpt[:_EXCERPT]
+    shown = " ".join(words.split())
+    cut_off = [each for each in case.reading.unread if asks(each) and each not in shown]
+    quoted = "\n".join(f"> {line}" for line in words.split("\n") + cut_off)
+    text = f'{case.sender} waits for your answer to "{case.envelope.subject}":\n\n{quoted}'
+    if not any(
+        (each.message, each.text) == (case.message.hash, text) for each in notices.untold(store)
+    ):
+        notices.add(store, text, case.message.hash)
+
+
+def asks(words: str) -> bool:
+    return bool(re.search(r"\?(\s|$)|[？؟]", words))

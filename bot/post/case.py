@@ -8,17 +8,21 @@ from bot.intake import judge
 from bot.intake.judge import Verdict
 from bot.mail.envelope import Envelope, passed_dmarc
 from bot.mail.subject import after_subject
+from bot.post import held
 from bot.post.own_letters import own_lines
 from bot.protocol.commands import subject_command
-from bot.protocol.reading import Reading
+from bot.protocol.reading import Candidate, Reading
+from bot.report import replies
 from bot.report.render import local_time
-from bot.store import letters, messages
+from bot.store import holds, letters, messages
+from bot.store.holds import Hold, Reason
 from bot.store.letters import Posted
 from bot.store.messages import Message, Outcome
 
 #: What became of a message, and a few words for the log.
 Decision = tuple[Outcome, str]
 HOUR = 3600
+_PICK_OR_ENTRY = "the number was taken to pick one of the entries that you sent before"
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,23 @@ class Case:
     commands: list[str]
     #: None if it holds no entry, or one too many for the hour.
     verdict: Verdict | None = None
+    #: The choice that its one number picks from. The reading then holds the entry that was picked.
+    picks_from: Hold | None = None
+    #: Where `message` is the one that held the choices, the reply that picked one.
+    picked_in: Message | None = None
+
+    @property
+    def doubt(self) -> str:
+        return replies.doubt(self.reading)
+
+    @property
+    def only_tests(self) -> bool:
+        return "test" in self.commands and "submit" not in self.commands
+
+    @property
+    def letter(self) -> Posted | None:
+        """The letter that a "yes", a "not me" or a number is about."""
+        return held.nearest(self.answered)
 
     @property
     def closed(self) -> str | None:
@@ -71,9 +92,31 @@ def open_case(contest: Contest, message: Message, envelope: Envelope, raw: bytes
         if settings.mail and sender == settings.mail.address:
             sender, reading = envelope.sender, replace(reading, candidate=None)
     case = Case(contest, message, envelope, reading, sender, name, proven, answered, commands)
-    if reading.candidate and (recent < settings.limits.entries_per_hour or exempt):
-        return replace(case, verdict=judge.judge(settings, contest.guard, reading, message.hash))
+    case = _with_pick(case)
+    if case.reading.candidate and (recent < settings.limits.entries_per_hour or exempt):
+        verdict = judge.judge(settings, contest.guard, case.reading, message.hash)
+        return replace(case, verdict=verdict)
     return case
+
+
+def _with_pick(case: Case) -> Case:
+    """In answer to a list of choices, "2" is the second of them, and never "always 2"."""
+    if (number := case.reading.pick) is None:
+        return case
+    store = case.contest.store
+    # A reply may have lost its thread, so a number on its own may be a pick too.
+    asked = [held.asked_about(store, case.letter)]
+    among = asked if case.letter else holds.waiting(store, case.sender)[::-1]
+    if not (hold := next((each for each in among if each and each.reason == Reason.SEVERAL), None)):
+        return case
+    offered, doubts = held.change_in(hold), [] if case.letter else [_PICK_OR_ENTRY]
+    picked = dict(enumerate(offered.choices, 1)).get(number)
+    candidate = Candidate(picked) if picked else None
+    reading = replace(
+        case.reading, candidate=candidate, name=offered.name, unread=[], doubts=doubts
+    )
+    commands = ["test"] if offered.action == "test" else []
+    return replace(case, reading=reading, commands=commands, picks_from=hold)
 
 
 def read(contest: Contest, message: Message, envelope: Envelope, raw: bytes) -> Reading:

@@ -1,35 +1,31 @@
-"""Changes to someone's entry or letters: made at once with proof, and otherwise held."""
+"""Changes to someone's entry or letters: made at once if sure and proven, and otherwise held."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot.contest import entrants
 from bot.contest.entrants import NoRoom, Submission
 from bot.contest.folder import Contest, log
 from bot.errors import UsageError
+from bot.intake.judge import Verdict
 from bot.mail.envelope import read_envelope
-from bot.post import outbox
-from bot.post.answers import about_entry, answer, reply
+from bot.post import doubts, held, outbox
+from bot.post.answers import about_entry, answer, ask_again, reply
 from bot.post.case import Case, Decision
+from bot.post.held import Change, change_in
 from bot.protocol.reading import Reading
 from bot.report import replies
-from bot.shapes import adapter
-from bot.store import entries, holds, messages, notices, runs
+from bot.store import entries, holds, letters, messages, notices, runs
 from bot.store.holds import Hold, Reason
 from bot.store.letters import Posted
 from bot.store.messages import Outcome
 
 COMMANDS = ("withdraw", "stop", "start")
-
-
-@dataclass(frozen=True)
-class Change:
-    """All that is needed to make a change later, exactly as it would have been made at once."""
-
-    action: str  # enter, or one of COMMANDS
-    message: str
-    arrived: float
-    name: str | None = None
-    submission: Submission | None = None
+_OUTDATES = {
+    "enter": ("enter", "choose", "withdraw"),
+    "withdraw": ("withdraw",),
+    "stop": ("stop", "start"),
+    "start": ("stop", "start"),
+}
 
 
 def enter(case: Case) -> Decision:
@@ -42,32 +38,39 @@ def _enter(case: Case, change: Change) -> Decision:
         replaces = entrants.target_of(case.contest, change.submission)
     except NoRoom:
         replaces = None  # Making the change then says so, and changes nothing.
-    return _ask_to_confirm(case, change) if replaces and not case.proven else _make(case, change)
+    return _make_or_ask(case, change) if replaces else _make(case, change)
+
+
+def reject(case: Case, verdict: Verdict, kind: str = "rejection", about: str = "") -> Decision:
+    earlier = entries.playing_for(case.contest.store, case.sender)
+    # What someone who already plays wrote in passing may be no entry at all.
+    template = "unclear" if earlier and not verdict.sure else "rejection"
+    text = about_entry(case, template, verdict, earlier=earlier, closed=case.closed)
+    reply(case, kind, text, about=about)
+    return Outcome.REJECTED, verdict.problems[0].message.rstrip(".")
 
 
 def request(case: Case, action: str) -> Decision:
-    change = Change(action, case.message.hash, case.message.arrived, case.reading.name)
+    change = _change(case, action)
     nothing_at_stake = action == "withdraw" and not (
         _to_withdraw(case, change) or _held_entries(case, change)
     )
-    return _make(case, change) if case.proven or nothing_at_stake else _ask_to_confirm(case, change)
+    return _make(case, change) if nothing_at_stake else _make_or_ask(case, change)
 
 
-def confirm(case: Case, letter: Posted) -> Decision:
-    hold = holds.get(case.contest.store, int(letter.about))
+def confirm(case: Case, hold: Hold) -> Decision:
     if not hold.open:
         answer(case, "nothing held")
         return Outcome.COMMAND, "yes, to a confirmation that was already used"
     holds.close(case.contest.store, hold.id)
-    return _make(case, _change_in(hold))
+    return _make(case, change_in(hold).without_doubt())
 
 
 def disown(case: Case, letter: Posted) -> Decision:
-    """Undoes what a receipt reported, or drops what a confirmation asked about."""
-    store, entry = case.contest.store, None
-    if letter.kind == "confirm":
-        holds.close(store, int(letter.about))
-    elif case.closed:
+    """Undoes what a receipt reported, or drops what a letter asked about."""
+    store = case.contest.store
+    hold = held.asked_about(store, letter)
+    if case.closed and not hold:
         notices.add(
             store,
             f'{case.sender} said "not me" after the close, so nothing was changed. `bot remove` '
@@ -76,6 +79,15 @@ def disown(case: Case, letter: Posted) -> Decision:
         )
         answer(case, "too late to undo", closed=case.closed)
         return Outcome.COMMAND, "not me, after the close"
+    if hold and hold.action == "disown" and not case.doubt:
+        return confirm(case, hold)  # Asked whether they meant "not me", they say it again.
+    return _make_or_ask(case, replace(_change(case, "disown"), letter=letter.token))
+
+
+def _disown(case: Case, letter: Posted) -> Decision:
+    store, entry = case.contest.store, None
+    if hold := held.asked_about(store, letter):
+        holds.close(store, hold.id)
     else:
         entry_id, number = map(int, letter.about.split("/"))
         entries.disown(store, entry_id, number)
@@ -89,20 +101,30 @@ def disown(case: Case, letter: Posted) -> Decision:
 
 
 def hold_entry(case: Case, reason: Reason) -> None:
-    _hold(case, _entry_change(case), reason)
-    text = f"An entry from {case.sender} is held: {reason}. `bot admit {case.sender}` lets it in."
+    held.keep(case.contest.store, case.sender, _entry_change(case), reason)
+    why = f"{reason}. {case.doubt}".strip()
+    text = f"An entry from {case.sender} is held: {why} `bot admit {case.sender}` lets it in."
     notices.add(case.contest.store, text)
 
 
 def admit(contest: Contest, email: str) -> list[str]:
-    """The organizer lets in an address's held entries, oldest first, so that the newest plays."""
+    """The organizer lets in an address's held entries, oldest first, so that the newest plays.
+
+    Its unsure commands are carried out only if no entry is held, so that none rides in with one.
+    """
     store, done = contest.store, []
     with store.transaction():
-        if not (held := [hold for hold in holds.waiting(store, email) if hold.action == "enter"]):
+        waiting = holds.waiting(store, email)
+        unsure = [hold for hold in waiting if hold.reason == Reason.UNSURE]
+        if not (admitted := [hold for hold in waiting if hold.action == "enter"] or unsure):
             raise UsageError(f"No entry from {email} is held. `bot status` lists those that are.")
-        for hold in held:
-            outcome, detail = _make(*_reopened(contest, hold, vouched=True))
-            done.append(f"{outcome.capitalize()}: {detail}.")
+        for hold in admitted:
+            if holds.get(store, hold.id).open:
+                case, change = _reopened(contest, hold, vouched=True)
+                outcome, detail = _make(case, change.without_doubt() if hold in unsure else change)
+                done.append(f"{outcome.capitalize()}: {detail}.")
+        if left := [each.action for each in holds.waiting(store, email) if each in unsure]:
+            done.append(f"Still held: {', '.join(left)}. To carry that out, admit them again.")
     log.info("The organizer admitted %s.", email)
     return done
 
@@ -117,7 +139,7 @@ def let_in_those_now_in_time(contest: Contest) -> None:
 
 
 def _reopened(contest: Contest, hold: Hold, vouched: bool) -> tuple[Case, Change]:
-    store, change = contest.store, _change_in(hold)
+    store, change = contest.store, change_in(hold)
     message = messages.get(store, change.message)
     assert message
     envelope = read_envelope(messages.path_of(store, message.hash).read_bytes())
@@ -127,21 +149,15 @@ def _reopened(contest: Contest, hold: Hold, vouched: bool) -> tuple[Case, Change
     return Case(contest, message, envelope, Reading(), hold.email, "", proven, [], []), change
 
 
+def _change(case: Case, action: str) -> Change:
+    message = case.message
+    return Change(action, message.hash, message.arrived, case.reading.name, doubt=case.doubt)
+
+
 def _entry_change(case: Case) -> Change:
     assert case.verdict
     submission = Submission(case.verdict, case.sender, case.reading.name, case.display_name)
-    return Change("enter", case.message.hash, case.message.arrived, submission=submission)
-
-
-def _hold(case: Case, change: Change, reason: Reason) -> int:
-    recorded = adapter(Change).dump_json(change).decode()
-    return holds.add(
-        case.contest.store, case.sender, reason, change.action, change.arrived, recorded
-    )
-
-
-def _change_in(hold: Hold) -> Change:
-    return adapter(Change).validate_json(hold.change)
+    return replace(_change(case, "enter"), submission=submission)
 
 
 def _hold_late(case: Case) -> Decision:
@@ -153,31 +169,61 @@ def _hold_late(case: Case) -> Decision:
     return Outcome.HELD, "late"
 
 
+def _make_or_ask(case: Case, change: Change) -> Decision:
+    if case.proven and not change.doubt:
+        return _make(case, change)
+    if change.doubt and (hold := _asked_enough(case, change)):
+        ask_again(case, hold, str(hold.id))
+        return Outcome.HELD, f"{change.action}, which was asked about already"
+    return _ask_to_confirm(case, change)
+
+
+def _asked_enough(case: Case, change: Change) -> Hold | None:
+    """Each confirmation has its own code, so the outbox cannot see that a responder repeats."""
+    store = case.contest.store
+    same = [
+        hold
+        for hold in holds.waiting(store, case.sender)
+        if hold.reason == Reason.UNSURE
+        and hold.arrived > change.arrived - outbox.DAY
+        and letters.has_key(store, f"confirm:{hold.id}")
+        and change_in(hold).asks_the_same_as(change)
+    ]
+    if (answered := held.asked_about(store, case.letter)) in same:
+        return answered
+    return same[-1] if len(same) >= outbox.SAME_LETTER_A_DAY - 1 else None
+
+
 def _ask_to_confirm(case: Case, change: Change) -> Decision:
-    hold, token = _hold(case, change, Reason.UNCONFIRMED), outbox.new_token()
+    reason = Reason.UNSURE if change.doubt else Reason.UNCONFIRMED
+    hold, token = held.keep(case.contest.store, case.sender, change, reason), outbox.new_token()
+    values = {"action": change.action, "token": token}
     if change.submission:
-        text = about_entry(
-            case, "confirm", change.submission.verdict, action=change.action, token=token
-        )
+        text = about_entry(case, "confirm", change.submission.verdict, **values)
     else:
-        text = replies.write("confirm", case.contest.settings, action=change.action, token=token)
+        text = replies.write("confirm", case.contest.settings, doubt=change.doubt, **values)
     reply(case, "confirm", text, key=f"confirm:{hold}", about=str(hold), token=token)
-    return Outcome.HELD, f"{change.action}, until the sender confirms"
+    unsure = f"{reason}, " * bool(change.doubt)
+    return Outcome.HELD, f"{change.action}, {unsure}until the sender confirms"
 
 
 def _make(case: Case, change: Change) -> Decision:
+    if case.proven and not change.doubt:
+        _drop_outdated_questions(case, change)
     if change.submission:
         return _file(case, change, change.submission)
+    if change.action == "disown":
+        return _disown(case, letters.with_tokens(case.contest.store, [change.letter])[0])
     if change.action == "withdraw":
         withdrawn = _to_withdraw(case, change)
         for entry in withdrawn:
             entries.withdraw(case.contest.store, entry.id, change.arrived)
-        for hold in (held := _held_entries(case, change)):
+        for hold in (dropped := _held_entries(case, change)):
             holds.close(case.contest.store, hold.id)
         answer(
             case,
             "withdrawn",
-            names=[entry.name for entry in withdrawn] or ["the one that was held"] * bool(held),
+            names=[entry.name for entry in withdrawn] or ["the one that was held"] * bool(dropped),
         )
     else:
         outbox.stop_letters(case.contest, case.sender, change.action == "stop")
@@ -185,9 +231,25 @@ def _make(case: Case, change: Change) -> Decision:
     return Outcome.COMMAND, change.action
 
 
+def _drop_outdated_questions(case: Case, change: Change) -> None:
+    """Once someone has said it plainly, the bot need not wonder what they meant before."""
+    store, one_each = case.contest.store, case.contest.settings.entries_per_person == 1
+    outdated = _OUTDATES.get(change.action, ())
+    for hold in holds.waiting(store, case.sender):
+        if hold.reason in (Reason.UNSURE, Reason.SEVERAL) and hold.action in outdated:
+            asked = change_in(hold)
+            is_later = messages.place(store, asked.message) > messages.place(store, change.message)
+            if not is_later and (one_each or asked.name == change.name):
+                holds.close(store, hold.id)
+
+
 def _held_entries(case: Case, change: Change) -> list[Hold]:
-    held = [] if change.name else holds.waiting(case.contest.store, case.sender)
-    return [hold for hold in held if hold.action == "enter" and hold.arrived <= change.arrived]
+    waiting = [] if change.name else holds.waiting(case.contest.store, case.sender)
+    return [
+        hold
+        for hold in waiting
+        if hold.action in ("enter", "choose") and hold.arrived <= change.arrived
+    ]
 
 
 def _to_withdraw(case: Case, change: Change) -> list[entries.Entry]:
@@ -209,11 +271,15 @@ def _file(case: Case, change: Change, submission: Submission) -> Decision:
     raw = messages.path_of(store, change.message).read_bytes()
     entry, number = entrants.file(contest, submission, target, change.arrived, raw)
     receipt = about_entry(case, "receipt", submission.verdict, entry=entry, number=number)
-    reply(case, "receipt", receipt, key=f"receipt:{change.message}", about=f"{entry.id}/{number}")
+    version = f"{entry.id}/{number}"
+    reply(case, "receipt", receipt, key=f"receipt:{change.message}:{version}", about=version)
+    if change.doubt:
+        doubts.set_for_version(store, version, change.doubt)
+        notices.add(store, doubts.about_entry(entry, change.doubt), change.message)
     if any(run.kind == "final" and contest.is_closed(run.started) for run in runs.every(store)):
         notices.add(
             store,
             f"{entry.name} was filed after the final run. To count it, use `bot run`, then "
             "`bot send latest`.",
         )
-    return Outcome.FILED, f"{entry.name}, version {number}"
+    return Outcome.FILED, f"{entry.name}, version {number}" + ", unsure" * bool(change.doubt)

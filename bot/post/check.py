@@ -1,5 +1,6 @@
 """The verdict on a file that the organizer names: a source, or a whole saved message."""
 
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -36,9 +37,8 @@ def check_file(
         verdict = judge.judge(settings, guard, reading, sha256(data).hexdigest(), players, rounds)
     if verdict.status not in ("accepted", "rejected") and (filing or not message):
         kinds = " or a ".join(settings.game.kinds)
-        verdict = Verdict(
-            "rejected", problems=[Problem(None, f"there is no entry in it; expected a {kinds}")]
-        )
+        problem = Problem(None, f"there is no entry in it; expected a {kinds}")
+        verdict = replace(verdict, status="rejected", problems=[problem])
     return verdict, message
 
 

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 
 from bot.contest import schedule
-from bot.intake.judge import Verdict
-from bot.post import changes, in_person
-from bot.post.answers import about_entry, answer, pass_on, reply
+from bot.post import changes, choices, doubts, held, in_person
+from bot.post.answers import about_entry, answer, ask_again, asks, pass_on, reply
 from bot.post.case import Case, Decision
 from bot.report import replies
 from bot.report.render import local_time
 from bot.store import entries, holds, notices
+from bot.store.holds import Reason
 from bot.store.messages import Outcome
 
 
@@ -22,19 +22,20 @@ def decide(case: Case) -> Decision:
             case.contest.store,
             f"What you forwarded from {case.sender} was {decision[0]}: {decision[1]}.",
         )
-    if case.verdict and decision[0] is not Outcome.IN_PERSON:
-        _tell_organizer_the_rest(case, case.verdict)
+    if (case.verdict or case.doubt) and decision[0] is not Outcome.IN_PERSON:
+        _tell_organizer_the_rest(case)
     return decision
 
 
-def _tell_organizer_the_rest(case: Case, verdict: Verdict) -> None:
-    """A question that came along with an entry, and a slip of the game's that its trial showed."""
-    store, source = case.contest.store, verdict.program.source if verdict.program else ""
-    lines = map(str.strip, case.reading.excerpt.split("\n"))
-    asks = any(re.search(r"[?？](\s|$)", line) and line not in source for line in lines)
-    if asks and case.envelope.sender != case.contest.settings.organizer:
+def _tell_organizer_the_rest(case: Case) -> None:
+    """A question that came along with an entry or a command, and any slip of the game's."""
+    store, verdict = case.contest.store, case.verdict
+    source = verdict.program.source if verdict and verdict.program else ""
+    lines = [line for line in case.reading.excerpt.split("\n") if line.strip() not in source]
+    is_organizers = case.envelope.sender == case.contest.settings.organizer
+    if any(map(asks, lines + case.reading.unread)) and not is_organizers:
         pass_on(case)
-    if verdict.trial and (fault := verdict.trial.house_fault):
+    if verdict and verdict.trial and (fault := verdict.trial.house_fault):
         notices.add(store, f"In the trial of an entry from {case.sender}, the house player {fault}")
 
 
@@ -43,8 +44,8 @@ def _reaction(case: Case) -> Decision | None:
 
 
 def _not_me(case: Case) -> Decision | None:
-    if "not me" in case.commands and case.answered and case.answered[0].about:
-        return changes.disown(case, case.answered[0])
+    if "not me" in case.commands and case.letter and case.letter.about:
+        return changes.disown(case, case.letter)
     return None
 
 
@@ -61,7 +62,7 @@ def _too_many(case: Case) -> Decision | None:
 
 
 def _test(case: Case) -> Decision | None:
-    if "test" not in case.commands or "submit" in case.commands:
+    if not case.only_tests:
         return None
     if not case.verdict:
         answer(case, "nothing to test")
@@ -73,10 +74,7 @@ def _test(case: Case) -> Decision | None:
 def _rejected(case: Case) -> Decision | None:
     if not case.verdict or case.verdict.status == "accepted":
         return None
-    earlier = entries.playing_for(case.contest.store, case.sender)
-    text = about_entry(case, "rejection", case.verdict, earlier=earlier, closed=case.closed)
-    reply(case, "rejection", text)
-    return Outcome.REJECTED, case.verdict.problems[0].message.rstrip(".")
+    return changes.reject(case, case.verdict)
 
 
 def _entry(case: Case) -> Decision | None:
@@ -85,10 +83,22 @@ def _entry(case: Case) -> Decision | None:
 
 def _confirmation(case: Case) -> Decision | None:
     """A "yes" is about the letter that it answers, and not one further up the thread."""
-    nearest = next((letter for letter in case.answered if letter.kind != "unconfirmed"), None)
-    if "yes" in case.commands and nearest and nearest.kind == "confirm":
-        return changes.confirm(case, nearest)
-    return None
+    if "yes" not in case.commands or not (letter := case.letter):
+        return None
+    store = case.contest.store
+    hold = held.asked_about(store, letter)
+    if hold and hold.reason == Reason.SEVERAL:
+        return None
+    if not hold and not (letter.kind == "receipt" and doubts.of_version(store, letter.about)):
+        return None
+    if case.doubt and (not hold or hold.open):
+        ask_again(case, hold, f"{letter.about}:yes to {case.answered[0].kind}")
+        return Outcome.COMMAND, "yes, not fully understood"
+    if hold:
+        return changes.confirm(case, hold)
+    doubts.set_for_version(store, letter.about, None)
+    answer(case, "confirmed")
+    return Outcome.COMMAND, "yes, to an unsure reading"
 
 
 def _change(case: Case) -> Decision | None:
@@ -132,10 +142,13 @@ def _question(case: Case) -> Decision:
             )
         return Outcome.QUESTION, "the organizer's own, with no entry"
     pass_on(case)
-    letter, words = next(iter(case.answered), None), case.reading.excerpt
-    answers = letter and letter.kind
-    if letter and answers == "confirm" and holds.get(case.contest.store, int(letter.about)).open:
-        answer(case, "unconfirmed", key=f"unconfirmed:{letter.about}")
+    answers, words = case.answered and case.answered[0].kind, case.reading.excerpt
+    hold = held.asked_about(case.contest.store, case.letter)
+    if hold and hold.open and hold.reason == Reason.SEVERAL:
+        count = len(held.change_in(hold).choices)
+        answer(case, "no such choice", key=f"no pick:{hold.id}", about=hold, count=count)
+    elif hold and hold.open and answers == "confirm":
+        ask_again(case, hold, str(hold.id))
     elif re.search(r"\d", words) and "?" not in words and answers != "question":
         # It may have been meant as an entry, and silence would say that it was one.
         answer(case, "question")
@@ -150,6 +163,8 @@ RULES: list[Callable[[Case], Decision | None]] = [
     in_person.organizers_thread,
     _not_me,
     _too_many,
+    choices.offer,
+    choices.pick,
     _test,
     _rejected,
     _entry,

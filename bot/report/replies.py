@@ -7,13 +7,14 @@ from bot.analysis.overall import RULE
 from bot.config import Settings
 from bot.intake.judge import PLAYERS, Verdict
 from bot.mail.compose import mailto
-from bot.protocol.reading import Problem
+from bot.protocol.reading import Problem, Reading
 from bot.report.render import local_time, render
-from bot.text import listed, percent
+from bot.text import listed, one_line, percent
 
 # An unproven address may be a stranger's, whom a forger wants flooded (RFC 3834).
 LONGEST_UNPROVEN, LONGEST_PROVEN = 3000, 100_000
 _MOST_NUMBERS = 10
+_MOST_DOUBTS, _LONGEST_DOUBT = 4, 120
 
 
 def write(template: str, settings: Settings, /, **values: Any) -> str:
@@ -37,6 +38,7 @@ def about_entry(
         settings,
         verdict=verdict,
         plays=how_it_plays(verdict, players),
+        doubt=doubt(verdict),
         source=source[:longest],
         unshown=len(source[longest:]),
         problems=[(problem, _lines_around(source, problem)) for problem in verdict.problems[:3]],
@@ -69,7 +71,20 @@ def about_contest(template: str, settings: Settings) -> str:
     )
 
 
+def doubt(found: Reading | Verdict) -> str:
+    """Why a reading is unsure, or nothing. It is short enough for an unproven address."""
+    quoted = [f'"{one_line(words, _LONGEST_DOUBT)}"' for words in found.unread[:_MOST_DOUBTS]]
+    if rest := len(found.unread[_MOST_DOUBTS:]):
+        quoted.append(f"{rest} more")
+    sentences = [f"These words were not understood: {listed(quoted)}."] if quoted else []
+    if reasons := [one_line(each, _LONGEST_DOUBT) for each in found.doubts[:_MOST_DOUBTS]]:
+        sentences.append(f"There is doubt because {listed(reasons).rstrip('.')}.")
+    return " ".join(sentences)
+
+
 def how_it_plays(verdict: Verdict, players: int = PLAYERS) -> str:
+    if verdict.program and verdict.plays:
+        return f"The {verdict.program.kind} that plays is `{one_line(verdict.plays, 80)}`."
     if not verdict.probabilities:
         return ""
     chances = [(number, share) for number, share in enumerate(verdict.probabilities, 1) if share]

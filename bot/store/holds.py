@@ -8,6 +8,8 @@ from bot.store.ledger import Store
 
 class Reason(StrEnum):
     UNCONFIRMED = "unconfirmed"
+    UNSURE = "not fully understood"
+    SEVERAL = "several entries to pick from"
     LATE = "late"
     IN_PERSON = "sent in a thread with the organizer"
 

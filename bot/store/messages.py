@@ -77,6 +77,12 @@ def last_filed(store: Store, sender: str) -> tuple[str, ...]:
     return tuple(message.message_id or "" for message in last)
 
 
+def place(store: Store, hash: str) -> tuple[float, int]:
+    """Sorts messages by arrival, even within one second."""
+    arrived, row = store.rows("SELECT arrived, rowid FROM messages WHERE hash = ?", hash)[0]
+    return arrived, row
+
+
 def entries_since(store: Store, sender: str, proven: bool, since: float) -> int:
     """Proven and unproven mail are counted apart, so a forger cannot use up another's allowance."""
     tried = (Outcome.FILED, Outcome.REJECTED, Outcome.TESTED, Outcome.HELD)

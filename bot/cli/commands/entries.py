@@ -27,7 +27,7 @@ def check(
     from bot.cli import show
     from bot.config import FILE_NAME, default_settings, load_settings
     from bot.post.check import check_file
-    from bot.report.replies import about_entry
+    from bot.report.replies import about_entry, doubt
 
     if not game and ((options.folder / FILE_NAME).exists() or not options.folder.is_dir()):
         settings = load_settings(options.folder)
@@ -38,11 +38,11 @@ def check(
     verdict, _ = check_file(settings, file, players, rounds)
     if as_json:
         show.as_json(verdict.as_json())
+    elif other := _OTHER_VERDICTS.get(verdict.status):
+        unsure = "The reading is unsure." * (verdict.status == "command" and not verdict.sure)
+        say(" ".join(filter(None, [other, unsure, doubt(verdict)])))
     else:
-        say(
-            _OTHER_VERDICTS.get(verdict.status)
-            or about_entry("checked", settings, verdict, True, players=players).strip()
-        )
+        say(about_entry("checked", settings, verdict, True, players=players).strip())
     raise typer.Exit(verdict.status == "rejected")
 
 
@@ -56,7 +56,7 @@ def add(
     from bot.contest import entrants
     from bot.contest.folder import open_contest
     from bot.post.check import check_file
-    from bot.report.replies import about_entry, how_it_plays
+    from bot.report.replies import about_entry, doubt, how_it_plays
 
     email = email and _address(email)
     with open_contest(options.folder) as contest:
@@ -68,6 +68,8 @@ def add(
         entry, number = entrants.add(contest, verdict, name, email, message)
     replaces = f", in place of version {number - 1}" * (number > 1)
     say(f"Filed {entry.name}, version {number}{replaces}. {how_it_plays(verdict)}".strip())
+    if not verdict.sure:
+        say(f"The reading is unsure. {doubt(verdict)}")
     for line in [
         *(f"The bot {repair}." for repair in verdict.repairs),
         *(each.message for each in verdict.problems),
@@ -104,7 +106,7 @@ def import_mail(
 
 @app.command()
 def admit(address: str) -> None:
-    """Let in an entry that was held: late or unconfirmed."""
+    """Let in what was held: a late, unconfirmed or unsure entry, or an unsure command."""
     from bot.contest.folder import open_contest
     from bot.post.changes import admit
 

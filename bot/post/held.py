@@ -1,0 +1,62 @@
+"""A change that is kept for later, and the letters that ask about one."""
+
+from dataclasses import dataclass, field, replace
+
+from bot.contest.entrants import Submission
+from bot.protocol.program import Program
+from bot.shapes import adapter
+from bot.store import holds
+from bot.store.holds import Hold, Reason
+from bot.store.ledger import Store
+from bot.store.letters import Posted
+
+_ABOUT_A_HOLD = ("confirm", "unconfirmed", "choose", "no such choice", "already picked")
+
+
+@dataclass(frozen=True)
+class Change:
+    """All that is needed to make a change later, exactly as it would have been made at once."""
+
+    action: str  # enter, withdraw, stop, start or disown; with `choices`, choose or test
+    message: str
+    arrived: float
+    name: str | None = None
+    submission: Submission | None = None
+    #: The token of the letter that "not me" answered.
+    letter: str = ""
+    choices: list[Program] = field(default_factory=list)
+    #: Why the reading is unsure, in words for the organizer.
+    doubt: str = ""
+
+    def asks_the_same_as(self, other: "Change") -> bool:
+        mine, theirs = (
+            (each.action, each.name, each.submission and each.submission.verdict.program)
+            for each in (self, other)
+        )
+        return mine == theirs
+
+    def without_doubt(self) -> "Change":
+        if not (sent := self.submission):
+            return replace(self, doubt="")
+        verdict = replace(sent.verdict, unread=[], doubts=[])
+        return replace(self, doubt="", submission=replace(sent, verdict=verdict))
+
+
+def keep(store: Store, email: str, change: Change, reason: Reason) -> int:
+    recorded = adapter(Change).dump_json(change).decode()
+    return holds.add(store, email, reason, change.action, change.arrived, recorded)
+
+
+def change_in(hold: Hold) -> Change:
+    return adapter(Change).validate_json(hold.change)
+
+
+def asked_about(store: Store, letter: Posted | None) -> Hold | None:
+    if letter and letter.kind in _ABOUT_A_HOLD and letter.about:
+        return holds.get(store, int(letter.about))
+    return None
+
+
+def nearest(answered: list[Posted]) -> Posted | None:
+    """A reply is about the letter that it answers. A mere reminder stands for the one before it."""
+    return next((each for each in answered if each.about or each.kind != "unconfirmed"), None)
