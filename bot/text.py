@@ -1,6 +1,5 @@
 """People's text: decoding it, making it safe to show, and a few turns of English."""
 
-import codecs
 import re
 from collections.abc import Sequence
 
@@ -20,37 +19,36 @@ NAME_LENGTH = 60
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
 )
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_PLAIN = re.compile(rb"[\t\n\r -~]*")
+_WIDE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Clients put these labels on anything, so they say no more than no label does.
+_VAGUE = (None, "ascii", "iso8859-1", "cp1252", "utf-8", *_WIDE)
 
 
 def decode(data: bytes, label: str | None = None) -> str:
     """Text with Unix line ends, from bytes whose charset label may be missing or wrong."""
-    for charset in _likely_charsets(data, (label or "").lower()):
-        try:
-            text = data.decode(charset)
-            text.encode()  # Some codecs let lone surrogates through.
-            break
-        except (LookupError, ValueError):
-            continue
-    else:
-        text = data.decode("cp1252", "replace")
-    return re.sub(r"\r+\n|\r", "\n", text)
+    # Loading chardet takes a tenth of a second, which an idle tick should not spend on ASCII.
+    charset = "ascii" if not label and _PLAIN.fullmatch(data) else _charset(data, label or "")
+    return re.sub(r"\r+\n|\r", "\n", data.decode(charset, "replace"))
 
 
-def _likely_charsets(data: bytes, label: str) -> list[str]:
-    marked = [charset for mark, charset in _BYTE_ORDER_MARKS if data.startswith(mark)]
-    if not marked and data.count(0) > len(data) / 4:
-        marked = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    # Clients put these labels on anything. Valid UTF-8 is hardly ever an accident.
-    if label in ("", "us-ascii", "ascii", "iso-8859-1", "latin1", "windows-1252"):
-        return [*marked, "utf-8"]
-    return [*marked, label, label.replace("windows-", "cp"), "utf-8"]
+def _charset(data: bytes, label: str) -> str:
+    from chardet import detect
+    from chardet.registry import lookup_encoding
+
+    # Left to choose among all that it knows, it often takes a short name for another language's.
+    named = lookup_encoding(label)
+    likely = ["cp1252", "ascii", "utf-8"] if named in _VAGUE else [str(named)]
+    found = detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=[*likely, *_WIDE],
+        no_match_encoding=likely[0],
+        empty_input_encoding=likely[0],
+        prefer_superset=True,
+        compat_names=False,
+    )
+    return found["encoding"] or likely[0]
 
 
 def printable(text: str) -> str:
