@@ -9,6 +9,8 @@ from bot.text import ADDRESS, decode, one_line
 
 #: The unguessable part of a letter's Message-ID. Whoever can quote it has read that letter.
 TOKEN = re.compile(r"(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])")
+#: Stands for whatever is filled in, in the forms by which the reader knows the bot's letters.
+GAP = "\ufffc"
 
 
 def read_sender(value: str) -> tuple[str, str | None]:
@@ -18,6 +20,8 @@ def read_sender(value: str) -> tuple[str, str | None]:
         # parseaddr gives up on an unquoted comma, as in `Smith, Joan <joan@example.org>`.
         name, address = angled[1].strip(), angled[2].strip()
         name = re.sub(r"\\(.)", r"\1", name[1:-1]) if re.fullmatch('".*"', name) else name
+    elif unbracketed := re.fullmatch(r'("[^"@]*"|[^<>()@":;]+)\s+([^\s<>()",;]+@[\w.-]+)', value):
+        name, address = unbracketed[1].strip('" '), unbracketed[2]
     elif value.count("(") < 20:
         name, address = parseaddr(value)
     else:

@@ -4,17 +4,20 @@ import re
 from dataclasses import dataclass, field
 from email import message_from_bytes
 from email.message import Message
-from pathlib import PurePosixPath
 
+from bot.confined.reader.documents import OPENED, TEXT_FILES, suffix_of, texts_of
 from bot.confined.reader.html_text import html_to_text
 from bot.protocol.headers import decode_words
 from bot.protocol.limits import DEEPEST, LONGEST_TEXT, MOST_PARTS, OverLimit
 from bot.text import decode, one_line
 
-TEXT_FILES = {".py", ".pyw", ".txt", ".text", ".pl", ".pm", ".m", ".csv", ".tsv", ".md", ".json"}
-DOCUMENTS = {".dat", ".doc", ".docx", ".ipynb", ".odt", ".ods", ".pages", ".pdf", ".rtf", ".xls"}
-DOCUMENTS |= {".xlsx", ".zip", ".7z", ".rar", ".gz", ".mlx", ".pyc"}
+UNOPENED = {".dat", ".doc", ".odt", ".ods", ".pages", ".numbers", ".pdf", ".rtf", ".xls"}
+UNOPENED |= {".7z", ".rar", ".gz", ".mlx", ".pyc"}
+_ENCRYPTED = "an encrypted message (the bot has no key, so turn encryption off)"
 _NARROWEST_FLOW = 30
+
+# The charset library and its tables are loaded once, in the template, and not for each message.
+decode(b"caf\xe9")
 
 
 @dataclass
@@ -48,6 +51,12 @@ def read_body(message: Message) -> Body:
         part, depth = parts.pop()
         if depth > DEEPEST:
             raise OverLimit(f"a message's parts may be nested at most {DEEPEST} deep")
+        if part.get_content_type() == "multipart/encrypted":
+            body.unread.append(_ENCRYPTED)
+            continue
+        if _is_smime(part):
+            parts += [(signed, depth + 1) for signed in _open_smime(body, part)]
+            continue
         if not part.is_multipart():
             _add(body, part)
             continue
@@ -61,9 +70,31 @@ def read_body(message: Message) -> Body:
     return body
 
 
+def _is_smime(part: Message) -> bool:
+    return part.get_content_type().endswith("pkcs7-mime") or _file_name(part) == "smime.p7m"
+
+
+def _open_smime(body: Body, part: Message) -> list[Message]:
+    """The message inside a signature, which is not checked and proves nothing."""
+    from asn1crypto.cms import ContentInfo
+
+    try:
+        wrapper = ContentInfo.load(_bytes(part))
+        if "enveloped" in wrapper["content_type"].native:
+            body.unread.append(_ENCRYPTED)
+            return []
+        inside = wrapper["content"]["encap_content_info"]["content"].native
+    except (ValueError, TypeError, LookupError):
+        inside = None
+    if not isinstance(inside, bytes):
+        body.unread.append("a damaged S/MIME message")
+        return []
+    return [parse(inside)]
+
+
 def _add(body: Body, part: Message) -> None:
     name, kind = _file_name(part), part.get_content_type()
-    suffix = PurePosixPath(name).suffix.lower()
+    suffix = suffix_of(name)
     # Gmail's way, and RFC 9078's.
     if (
         kind == "text/vnd.google.email-reaction+json"
@@ -72,9 +103,13 @@ def _add(body: Body, part: Message) -> None:
         body.reaction = True
     elif re.fullmatch(r"ATT\d+\.txt", name):  # Exchange's name for the rest of a body.
         body.plain += _text(part) + "\n"
+    elif suffix in OPENED:
+        body.files += (texts := texts_of(name, _bytes(part)))
+        if not texts:
+            body.unread.append(f"{name} (it is damaged, is locked, or holds no text)")
     elif suffix in TEXT_FILES or re.match(r"\w+/x-(python|perl|matlab|octave)", kind):
         body.files.append((name or "the attachment", _text(part)))
-    elif suffix in DOCUMENTS:
+    elif suffix in UNOPENED:
         body.unread.append(name)
     elif kind == "text/html":
         body.html += html_to_text(_text(part, 10 * LONGEST_TEXT)) + "\n"
@@ -95,10 +130,17 @@ def _file_name(part: Message) -> str:
         return ""
 
 
-def _text(part: Message, longest: int = LONGEST_TEXT) -> str:
+def _bytes(part: Message) -> bytes:
+    # The library undoes an encoding only if nothing at all stands beside its name.
+    encoding = str(part.get("content-transfer-encoding", ""))
+    if known := re.search("base64|quoted-printable", encoding, re.I):
+        part.replace_header("content-transfer-encoding", known[0])
     data = part.get_payload(decode=True)
-    if not isinstance(data, bytes):
-        return ""
+    return data if isinstance(data, bytes) else b""
+
+
+def _text(part: Message, longest: int = LONGEST_TEXT) -> str:
+    data = _bytes(part)
     if len(data) > longest:
         raise OverLimit(f"a message's text may be at most {LONGEST_TEXT // 1000:,} KB")
     charset = part.get_param("charset")

@@ -1,0 +1,188 @@
+"""The texts in a file: a spreadsheet, a Word document, a notebook, a zip, or plain text.
+
+The libraries are imported when a file needs them, so that other mail does not pay for them.
+"""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import PurePosixPath
+from typing import Any
+
+from bot.protocol.limits import (
+    LARGEST_UNPACKED,
+    LONGEST_TEXT,
+    MOST_CELLS,
+    MOST_PACKED_FILES,
+    OverLimit,
+)
+from bot.text import decode, one_line
+
+TEXT_FILES = {".py", ".pyw", ".txt", ".text", ".pl", ".pm", ".m", ".csv", ".tsv", ".md", ".json"}
+OPENED = {".docx", ".ipynb", ".xlsx", ".zip"}
+_MAGIC = re.compile(r"^([ \t]*)(?:%%?[A-Za-z]|![ \w./]).*", re.M)
+_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|(write)?file)")
+
+
+def texts_of(name: str, data: bytes) -> list[tuple[str, str]]:
+    """The name and text of each text in a file. One that is damaged or locked has none."""
+    if suffix_of(name) not in OPENED:
+        _check_length(len(data))
+        return [(name, decode(data).replace("\0", ""))]
+    try:
+        return _open(name, data)
+    except (OverLimit, MemoryError, ImportError):
+        raise
+    except Exception:  # Each library has many ways to say that a file is not what its name says.
+        return []
+
+
+def suffix_of(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def _open(name: str, data: bytes) -> list[tuple[str, str]]:
+    suffix = suffix_of(name)
+    if suffix == ".ipynb":
+        texts = [(name, _notebook(data))]
+    elif suffix == ".zip":
+        texts = _archive(data)
+    else:
+        _unpack(data)  # These are zips too, and their libraries would unpack any amount.
+        texts = _workbook(name, data) if suffix == ".xlsx" else [(name, _word(data))]
+    _check_length(sum(len(text) for _, text in texts))
+    return [(name, text) for name, text in texts if text.strip()]
+
+
+def _check_length(length: int) -> None:
+    if length > LONGEST_TEXT:
+        raise OverLimit(f"a file's text may be at most {LONGEST_TEXT // 1000:,} KB")
+
+
+def _check_unpacked(size: int) -> None:
+    if size > LARGEST_UNPACKED:
+        raise OverLimit(f"a file may unpack to at most {LARGEST_UNPACKED // 1_000_000} MB")
+
+
+def _unpack(data: bytes) -> dict[str, bytes]:
+    from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+    with ZipFile(BytesIO(data)) as archive:
+        members = archive.infolist()
+        if len(members) > MOST_PACKED_FILES:
+            raise OverLimit(f"a zip may hold at most {MOST_PACKED_FILES:,} files")
+        _check_unpacked(sum(member.file_size for member in members))
+        if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
+            raise BadZipFile("zipfile cannot unpack other methods a little at a time")
+        # A member that understates its size is cut off there, and fails its checksum.
+        return {each.filename: archive.open(each).read(each.file_size + 1) for each in members}
+
+
+def _archive(data: bytes) -> list[tuple[str, str]]:
+    files = _unpack(data)
+    size, texts = sum(map(len, files.values())), []
+    for path, content in files.items():
+        hidden = re.search(r"(^|[/\\])(__MACOSX|__pycache__|\.\w|~\$)", path)
+        if hidden or suffix_of(path) not in (TEXT_FILES | OPENED) - {".zip"}:
+            continue
+        if suffix_of(path) in (".docx", ".xlsx"):
+            _check_unpacked(size := size + sum(map(len, _unpack(content).values())))
+        texts += texts_of(one_line(path, 1000)[-80:], content)
+    return texts
+
+
+def _notebook(data: bytes) -> str:
+    cells = [cell for cell in json.loads(decode(data))["cells"] if cell["cell_type"] == "code"]
+    sources = [_without_magics("".join(cell["source"])).strip("\n") for cell in cells]
+    # JSON can spell half of a surrogate pair, which is no text.
+    return ("\n\n".join(filter(None, sources)) + "\n").encode(errors="replace").decode()
+
+
+def _without_magics(source: str) -> str:
+    _check_length(len(source))
+    if _OTHER_LANGUAGE.match(source):
+        return ""
+    try:
+        ast.parse(source)
+    except (SyntaxError, ValueError):
+        return _MAGIC.sub(lambda magic: magic[1] and magic[1] + "pass", source)
+    return source  # Any `%` at the start of a line is then Python's own.
+
+
+def _workbook(name: str, data: bytes) -> list[tuple[str, str]]:
+    from openpyxl import load_workbook
+
+    values, formulas = (
+        load_workbook(BytesIO(data), read_only=True, data_only=computed).worksheets
+        for computed in (True, False)
+    )
+    sheets = [
+        (f"{name}, sheet {one_line(sheet.title, 40)}", text)
+        for sheet, written in zip(values, formulas, strict=True)
+        if sheet.sheet_state == "visible" and (text := _table(list(_rows(sheet, written))))
+    ]
+    return [(name, sheets[0][1])] if len(sheets) == 1 else sheets
+
+
+def _rows(values: Any, formulas: Any) -> Iterator[list[str]]:
+    for sheet in (values, formulas):
+        sheet.reset_dimensions()  # Some programs state them wrongly, which would drop rows.
+    cells = 0
+    for row, written in zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True):
+        _check_cells(cells := cells + max(len(row), 1))
+        yield list(map(_shown, row, written))
+
+
+def _check_cells(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise OverLimit(f"a sheet may have at most {MOST_CELLS:,} cells")
+
+
+def _shown(cell: Any, formula: object) -> str:
+    if cell.value is None:  # A formula that was never worked out must not pass for an empty cell.
+        return "" if formula is None else str(formula)
+    if type(cell.value) not in (int, float):
+        return str(cell.value)
+    if "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
+        return f"{100 * cell.value:.12g}%"
+    return f"{cell.value:.15g}"
+
+
+def _table(rows: list[list[str]]) -> str:
+    """Tab-separated rows. Only the empty margin around the table is left out."""
+    filled = [(y, x) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell.strip()]
+    if not filled:
+        return ""
+    left, right = min(x for _, x in filled), max(x for _, x in filled) + 1
+    rows = rows[filled[0][0] : filled[-1][0] + 1]
+    _check_cells(len(rows) * right)
+    rows = [(row + [""] * right)[left:right] for row in rows]
+    if right - left > 1:  # A single column may hold a program, whose layout matters.
+        rows = [[" ".join(cell.split()) for cell in row] for row in rows]
+    return "".join("\t".join(row) + "\n" for row in rows)
+
+
+def _word(data: bytes) -> str:
+    from docx import Document
+
+    return _blocks(Document(BytesIO(data))) + "\n"
+
+
+def _blocks(container: Any) -> str:
+    return "\n".join(
+        _table([list(map(_blocks, row.cells)) for row in block.rows]).removesuffix("\n")
+        if hasattr(block, "rows")
+        else _paragraph(block)
+        for block in container.iter_inner_content()
+    )
+
+
+def _paragraph(paragraph: Any) -> str:
+    """`paragraph.text` would leave out tracked insertions, and keep what is struck out."""
+    from docx.text.run import Run
+
+    found = paragraph._p.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]")
+    runs = [Run(element, paragraph) for element in found]
+    return "".join(run.text for run in runs if not (run.font.strike or run.font.hidden))
