@@ -1,10 +1,47 @@
-"""The lines by which the bot's own letters are known, when a reply quotes one with no mark."""
+"""The text by which the bot's own letters are known, when a message quotes one with no mark."""
 
+import re
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
+from bot import report
 from bot.config import Settings
+from bot.protocol.headers import GAP
 from bot.store.letters import Posted
+
+_TEMPLATES = Path(report.__file__).with_name("templates")
+_INCLUDE = re.compile(r'\{%-? *include "([\w.]+)" *-?%\}')
+_TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}", re.S)
+# Anyone might write a shorter phrase. A letter's first line is seldom long, and tells the most.
+_SHORTEST, _SHORTEST_FIRST = 20, 12
 
 
 def own_lines(settings: Settings, replied_to: Sequence[Posted] = ()) -> list[str]:
-    return [letter.opening for letter in replied_to[:1]]
+    """The opening of the letter that is answered, then the form of each kind of letter."""
+    return [*(letter.opening for letter in replied_to[:1]), *_forms(_TEMPLATES)]
+
+
+@cache
+def _forms(folder: Path) -> list[str]:
+    letters = [path for path in sorted(folder.glob("*.txt")) if not path.name.startswith("_")]
+    return list(filter(None, (form_of(_source(path)) for path in letters)))
+
+
+def _source(path: Path) -> str:
+    source = path.read_text(encoding="utf-8")
+    return _INCLUDE.sub(lambda include: _source(path.with_name(include[1])), source)
+
+
+def form_of(template: str) -> str:
+    """A template's telling lines, with a `GAP` wherever something is filled in."""
+    # What stands between two statements on one line may be left out of the letter.
+    template = re.sub(r"(?m)(?<=\S)( ?)\{%.*$", rf"\1{GAP}", template)
+    lines = [" ".join(line.split()) for line in _TAG.sub(GAP, template).split("\n")]
+    lines = [line for line in lines if line.strip(GAP)]
+    return "".join(
+        line + "\n"
+        for at, line in enumerate(lines)
+        if GAP not in line[:3]
+        and len(line.replace(GAP, "")) >= (_SHORTEST if at else _SHORTEST_FIRST)
+    )

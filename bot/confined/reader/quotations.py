@@ -1,97 +1,150 @@
 """Tells what the sender wrote from what they quoted or forwarded."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
+from bot.confined.reader.quoted_headers import attribution, header_block, is_banner, sender_in
+from bot.confined.reader.quoted_letters import Known, known_lines
 from bot.protocol.headers import read_sender
 from bot.text import ADDRESS
 
-_WROTE = re.compile(
-    r"(On|Am|Le|El|Op|Il|Em|Den|ma|ti|ke|to|pe|la|su)\b.*\d.*"
-    r"\b(wrote|schrieb|a écrit|escribió|schreef|ha scritto|escreveu|skrev|kirjoitti)\b(?! this)"
-    r".{0,80}:$"
-    r"|On .{0,150}(?<! I) wrote:$"
-)
-_ORIGINAL = re.compile(
-    r"-{2,} ?(Original|Forwarded|Ursprüngliche|Weitergeleitete) .{3,20}-{2,}$", re.I
-)
-_BEGIN_FORWARDED = re.compile(
-    r"(Begin forwarded message|Anfang der weitergeleiteten Nachricht|Début du message réexpédié)"
-    r" ?:$"
-)
-_FROM = re.compile(r"\*?(From|Von|De|Da|Van|Från|Fra|Lähettäjä|Od|От)\s?:\*?\s*(\S.*)")
-_HEADER = re.compile(r"\*?[^\W\d][\w -]{0,20}:\*?(\s|$)")
-_WHEN_OR_WHAT = re.compile(
-    r"(?i)\*?(sent|date|subject|gesendet|betreff|envoyé|objet|lähetetty|aihe)"
-)
+_ORIGINAL = re.compile(r"-{2,} ?(Original|Forwarded) (message|mail) ?-{2,}$", re.I)
 _WRAP_LENGTH = 55
 
 
 def own_text(text: str, own_lines: Sequence[str] = ()) -> str:
     """The text without quotations and signature.
 
-    `own_lines` are lines of the bot's own letters, for clients and responders
+    `own_lines` are the forms of the bot's own letters, for clients and responders
     that quote with no mark at all.
     """
     lines = text.split("\n")
     bare = [_bare(line) for line in lines]
-    kept, in_string = [], False
-    for at, line in enumerate(bare):
-        if in_string:  # A docstring may hold anything.
-            kept.append(lines[at])
-        elif _is_quoted(lines, at) or _introduces_quotation(bare, at):
-            kept.append("")
+    known = known_lines(bare, own_lines)
+    kept: list[str] = []
+    at, in_string = 0, False
+    while at < len(lines):
+        # A docstring may hold anything.
+        if not in_string and (end := _end_of_quotation(lines, bare, at, known)):
+            if not _is_quoted(lines, at):
+                _drop_lead_in(kept, above_headers=bool(header_block(bare, at)))
+            kept += [""] * (end - at if end < len(lines) else 0)
+            at = end
             continue
-        elif _ends_own_text(lines, bare, at, own_lines) and (line != "--" or any(kept)):
+        if not in_string and _starts_signature(lines, bare, at) and any(kept):
             break
-        else:
-            kept.append(lines[at])
+        kept.append(lines[at])
         in_string ^= (lines[at].count('"""') + lines[at].count("'''")) % 2 == 1
+        at += 1
     return "\n".join(kept)
-
-
-def _is_attribution(bare: list[str], at: int) -> bool:
-    return bool(_WROTE.match(bare[at]) or _WROTE.match(" ".join(bare[at : at + 2])))
-
-
-def _introduces_quotation(bare: list[str], at: int) -> bool:
-    """Such as "On Friday at 9, Sam wrote:", in any language, above marked lines."""
-    if not bare[at] or not any(line.startswith(">") for line in bare[at + 1 : at + 5]):
-        return False
-    return _is_attribution(bare, at) or bool(
-        bare[at].endswith(":") and re.search(r"\d{4}", bare[at])
-    )
-
-
-def _ends_own_text(lines: list[str], bare: list[str], at: int, own_lines: Sequence[str]) -> bool:
-    if bare[at] == "--" and not lines[at][0].isspace():
-        # Without its trailing space, a signature's mark may be just a rule above the entry.
-        return lines[at] != "--" or not any(
-            re.match(r"class |def |[\[{][\d.]", each) for each in bare[at:]
-        )
-    if any(line and bare[at].startswith(line[:40]) for line in own_lines):
-        return True
-    return _starts_original(bare, at) or _is_attribution(bare, at)
 
 
 def forwarded(text: str) -> tuple[str, str, str] | None:
     """The name, address and text of a message that was forwarded inline."""
     lines = text.split("\n")
-    for at, line in enumerate(lines):
-        if _BEGIN_FORWARDED.match(_bare(line).lstrip("> ")):  # Apple Mail quotes what it forwards.
-            lines = [re.sub(r"^> ?", "", later) for later in lines[at + 1 :]]
-            break
     bare = [_bare(line) for line in lines]
     for at in range(len(bare)):
-        start = at + bool(_ORIGINAL.match(bare[at]))
-        sender = next(
-            (found for line in bare[start : start + 6] if (found := _FROM.match(line))), None
-        )
-        if _starts_original(bare, at) and sender and (address := ADDRESS.search(sender[2])):
-            name = re.split(r"[<\[]", sender[2])[0]
+        if _introduces_marked_forward(bare, at):
+            lines = [re.sub(r"^> ?", "", later) for later in lines[at + 1 :]]
+            bare = [_bare(line) for line in lines]
+            break
+    for at in range(len(bare)):
+        block = header_block(bare, at)
+        if block and (address := ADDRESS.search(sender := sender_in(block[0]))):
+            name = re.split(r"[<\[]", sender)[0]
             name, _ = read_sender(f"{name} <{address[0]}>")
-            return name, address[0].lower(), "\n".join(lines[_end_of_headers(bare, start) :])
+            return name, address[0].lower(), "\n".join(lines[block[1] :])
     return None
+
+
+def _end_of_quotation(lines: list[str], bare: list[str], at: int, known: dict[int, Known]) -> int:
+    """Where the sender's text goes on, if a quotation begins here; otherwise 0."""
+    if not bare[at]:
+        return 0
+    if _is_quoted(lines, at) or _introduces_marked_forward(bare, at):
+        return at + 1
+    if at in known:
+        return _end_of_letter(bare, at, known)
+    if below := _end_of_heading(bare, at):
+        start = _next_text(bare, below)
+        if _is_marked(bare, start):
+            return below
+        # An unmarked quotation has no end to be seen, unless it is a letter that the bot knows.
+        return _closing(bare, start, known) if start in known else len(bare)
+    dated = bare[at].endswith(":") and re.search(r"\b(19|20)\d\d\b", bare[at])
+    return at + 1 if dated and _is_marked(bare, _next_text(bare, at + 1)) else 0
+
+
+def _end_of_heading(bare: list[str], at: int) -> int:
+    """The line after the headers or the attribution that begin here, or 0."""
+    banner = bool(_ORIGINAL.match(bare[at]))
+    start = min(_next_text(bare, at + 1), len(bare) - 1) if banner else at
+    if block := header_block(bare, start):
+        return block[1]
+    if length := attribution(bare, start):
+        return start + length
+    return at + 1 if banner else 0
+
+
+def _end_of_letter(bare: list[str], at: int, known: dict[int, Known]) -> int:
+    """One sentence of a letter is only that: the sender may be answering it below."""
+    if known[at].opens or any(line in known for line in _same_message(bare, known[at].end)):
+        return _closing(bare, at, known)
+    return known[at].end
+
+
+def _closing(bare: list[str], at: int, known: dict[int, Known]) -> int:
+    """The line after a letter's last. If that is missing, all the rest may be the letter's."""
+    for line in _same_message(bare, at):
+        if line in known and known[line].closes:
+            end = known[line].end
+            # One letter's last line may have the bot's signature below it in another.
+            ends = [known[n].end for n in range(end, end + 8) if n in known and known[n].closes]
+            return max([end, *ends])
+    return len(bare)
+
+
+def _same_message(bare: list[str], at: int) -> Iterator[int]:
+    return takewhile(lambda line: not _end_of_heading(bare, line), range(at, len(bare)))
+
+
+def _introduces_marked_forward(bare: list[str], at: int) -> bool:
+    """Apple Mail says "Begin forwarded message:", and marks the headers below as quoted."""
+    if not re.fullmatch(r"\D+[:：]", bare[at]):
+        return False
+    start = _next_text(bare, at + 1)
+    below = [line.lstrip("> ") for line in bare[start : start + 20]]
+    return (
+        _is_marked(bare, start) and any(below) and bool(header_block(below, _next_text(below, 0)))
+    )
+
+
+def _drop_lead_in(kept: list[str], above_headers: bool) -> None:
+    """The rule or the "Begin forwarded message:" above a quotation belongs to it."""
+    for at in reversed(range(max(0, len(kept) - 4), len(kept))):
+        line = _bare(kept[at])
+        if is_banner(line) or (above_headers and re.fullmatch(r"[^\d.,!?]{6,50}[:：]", line)):
+            kept[at] = ""
+        elif line:
+            return
+
+
+def _starts_signature(lines: list[str], bare: list[str], at: int) -> bool:
+    if bare[at] != "--" or lines[at][0].isspace():
+        return False
+    # Without its trailing space, a signature's mark may be just a rule above the entry.
+    return lines[at] != "--" or not any(
+        re.match(r"class |def |[\[{][\d.]", each) for each in bare[at:]
+    )
+
+
+def _next_text(bare: list[str], at: int) -> int:
+    return next((line for line in range(at, len(bare)) if bare[line]), len(bare))
+
+
+def _is_marked(bare: list[str], at: int) -> bool:
+    return at < len(bare) and bare[at].startswith(">")
 
 
 def _bare(line: str) -> str:
@@ -106,23 +159,3 @@ def _is_quoted(lines: list[str], at: int) -> bool:
     wrapped = len(before) > _WRAP_LENGTH and re.search(r"[\w)\]'\"]$", before)
     in_code = re.search(r"^\s|[=(\[]", before)
     return not (wrapped and in_code and not before.startswith(">") and not after.startswith(">"))
-
-
-def _starts_original(bare: list[str], at: int) -> bool:
-    """Outlook and others put the earlier message below a block of its headers, unmarked."""
-    if _ORIGINAL.match(bare[at]) or _BEGIN_FORWARDED.match(bare[at]):
-        return True
-    if not _FROM.match(bare[at]):
-        return False
-    following = [line for line in bare[at + 1 : at + 7] if line][:3]
-    headers = list(filter(_HEADER.match, following))
-    is_mail = "@" in bare[at] or any(map(_WHEN_OR_WHAT.match, headers))
-    return is_mail and len(headers) >= 2 and not any(re.match("(?i)name", each) for each in headers)
-
-
-def _end_of_headers(bare: list[str], at: int) -> int:
-    while at < len(bare) and (not bare[at] or _HEADER.match(bare[at])):
-        if re.match(r"name\s*:|.*:$", bare[at], re.I):
-            break
-        at += 1
-    return at
