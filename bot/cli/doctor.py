@@ -34,6 +34,8 @@ def examine(contest: Contest, send: bool) -> Iterator[tuple[str, bool, str]]:
     }
     for language in contest.settings.languages:
         checks[language.title()] = partial(_language, language)
+    if contest.settings.modules:
+        checks["Modules"] = _modules
     if contest.settings.mail or send:
         checks |= {"IMAP login and folders": _imap, "SMTP login": _smtp}
     if send:
@@ -106,6 +108,11 @@ def _language(language: str, contest: Contest) -> str:
     else:
         self_test.start_interpreter(contest.guard, language)
     return "Runs in the sandbox."
+
+
+def _modules(contest: Contest) -> str:
+    self_test.import_modules(contest.guard)
+    return f"Entries can import {listed(contest.settings.modules)}."
 
 
 def _imap(contest: Contest) -> str:

@@ -127,7 +127,7 @@ class Settings(Block):
     schedule: Annotated[str, AfterValidator(values.cron)] | None = None
     send_results: bool = True
     languages: Annotated[list[Language], Field(min_length=1), LISTED] = ["python"]
-    modules: Annotated[list[Name], LISTED] = []
+    modules: Annotated[list[Annotated[Name, AfterValidator(values.module)]], LISTED] = []
     entries_per_person: Count = 1
     chosen_house: Annotated[list[Name], LISTED] | None = Field(None, alias="house")
     chosen_tournaments: Annotated[list[Tournament], Field(min_length=1)] | None = Field(

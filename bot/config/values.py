@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from email.utils import parseaddr
+from importlib.util import find_spec
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -68,6 +69,14 @@ def _as_list(value: Any) -> Any:
 
 def lower(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
+
+
+def module(name: str) -> str:
+    if not name.isidentifier():
+        raise ValueError(f"`{name}` is not a name to import; give a whole package, such as scipy")
+    if not find_spec(name):
+        raise ValueError(f"`{name}` is not installed; install it where the bot is, with pip")
+    return name
 
 
 def time_zone(name: str) -> str:

@@ -46,11 +46,12 @@ def interpreter_folders(language: str, path: str) -> tuple[str, ...]:
     return tuple(filter(os.path.isabs, answer.stdout.splitlines()))
 
 
-def python_folders() -> tuple[str, ...]:
-    """The standard library and NumPy, and not the environment around them."""
+def python_folders(modules: tuple[str, ...] = ()) -> tuple[str, ...]:
+    """The standard library, NumPy and `modules`, and not the environment around them."""
     folders = [sysconfig.get_path("stdlib"), os.path.join(sys.base_prefix, "lib")]
-    if (numpy := find_spec("numpy")) and numpy.origin:
-        folders += [os.path.dirname(numpy.origin), os.path.dirname(numpy.origin) + ".libs"]
+    for package in filter(None, map(find_spec, ("numpy", *modules))):
+        for folder in package.submodule_search_locations or ():
+            folders += [folder, folder + ".libs"]
     return tuple(folders)
 
 

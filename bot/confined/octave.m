@@ -22,6 +22,32 @@ function host_define(host_text__)
   eval(host_text__);
 end
 
+% Script lines above the first function may tidy the workspace, which here is the host's. In MATLAB
+% they may also call the functions below them, and they can affect those only through globals.
+function host_load(source, name, has_globals)
+  start = regexp(source, [host_block_comment(), '(*SKIP)(*FAIL)|^[ \t]*function\>'], "once", "lineanchors");
+  tidying = '(^|[;,])[ \t]*(?:clear|clearvars|clc|close)\>(?![ \t]*=)(?:\([^)\n]*\)|[^;,\n])*';
+  script = regexprep(source(1:start - 1), tidying, '$1 0', "lineanchors");
+  functions = source(start:end);
+  try
+    host_define([script, functions]);
+  catch problem
+    if strncmp(problem.message, "parse error", 11)
+      rethrow(problem);
+    end
+    try
+      host_define([script(script == "\n"), functions]);
+    end
+    if has_globals || ~exist(name)
+      host_define([script, functions]);
+    end
+  end
+end
+
+function pattern = host_block_comment()
+  pattern = '^[ \t]*[%#]\{[ \t]*$[\s\S]*?^[ \t]*[%#]\}[ \t]*$';
+end
+
 function host_report(out, mark, seat, round, line, message)
   message = regexprep(regexprep(message, '__seat\d+', ''), '\s+', ' ');
   fprintf(out, "%s %d %d %d %s\n", mark, seat, round, line, message(1:min(end, 300)));
@@ -64,8 +90,7 @@ function pattern = host_strings()
 end
 
 function code = host_without_comments(source)
-  block = '^[ \t]*[%#]\{[ \t]*$[\s\S]*?^[ \t]*[%#]\}[ \t]*$';
-  code = regexprep(source, ['(?:', host_strings(), ')(*SKIP)(*FAIL)|', block, '|[%#][^\n]*'], '', "lineanchors");
+  code = regexprep(source, ['(?:', host_strings(), ')(*SKIP)(*FAIL)|', host_block_comment(), '|[%#][^\n]*'], '', "lineanchors");
 end
 
 % Persistent variables belong to a function, and globals to a name. So a seat gets fresh ones by
@@ -137,7 +162,8 @@ function host_play(in, out)
     suffix = merge(stateful || shadows, sprintf("__seat%d", seat * stateful), "");
     try
       if stateful || seat == 1
-        host_define(merge(isempty(suffix), source, host_renamed(source, functions, suffix)));
+        text = merge(isempty(suffix), source, host_renamed(source, functions, suffix));
+        host_load(text, [name, suffix], ~isempty(regexp(uncommented, '\<global\>', "once")));
       end
       plays{seat} = str2func([name, suffix]);
     catch problem
@@ -219,6 +245,7 @@ end
 % The pipes move off the standard streams, so that nothing an entry prints or asks for can reach it.
 crash_dumps_octave_core(false);
 warning("off", "all");
+missing_function_hook("");  % It reads files that are out of reach, and its error hides the name.
 host_in = fopen("/dev/null", "r");
 host_out = fopen("/dev/null", "r+");
 dup2(stdin, host_in);

@@ -60,8 +60,12 @@ my ($source, $name, $choices, undef, $players, $rounds, @seeds) = map {
     $field;
 } 1 .. readline $channel;
 
+# `eval` gives its code no DATA handle, so each seat gets its own on the same text.
+($source, my $data) = split /^__(?:DATA|END)__[^\S\n]*(?:\n|\z)/m, $source, 2;
+
 my @choices = split /\t/, $choices;
 my %code = map { $choices[$_] => $_ } 0 .. $#choices;
+my $false_is_zero = join(' ', sort @choices) eq '0 1';
 my $default = @choices ? $choices[0] : 1;
 my @packages = grep { $_ ne 'main' } $source =~ s/(?<!\S)#.*//gr =~ /\bpackage\s+([\w:]+)\s*[;{]/g;
 my $first_line = $source =~ /\bsub\s+\Q$name\E\b/ ? 1 + substr($source, 0, $-[0]) =~ tr/\n// : 0;
@@ -86,6 +90,10 @@ sub seat {
     for my $package (map { quotemeta } @packages) {
         $text =~ s/\b(?:package|new)\s+\K$package\b|(?<![\w\$:])$package(?=->)|\b$package(?=::)/${own}_$&/g;
         $text =~ s/\b(?:bless|ISA)\b[^;\n]*?\K\b$package\b/${own}_$&/g;
+    }
+    if (defined $data) {
+        open my $handle, '<', \$data or die "no data: $!";
+        *{"${_}::DATA"} = $handle for $own, map { "${own}_$_" } @packages;
     }
     reseed($seat);
     compile_entry("package $own;\n#line 1 \"entry\"\n$text");
@@ -113,6 +121,7 @@ while ($round <= $rounds) {
         reseed($seat);
         my $move;
         my $ran = eval { $move = $plays[$seat]->(@{$histories[$seat]}) for $topics[$seat]; 1 };
+        $move = 0 if $false_is_zero && defined $move && $move eq '';
         my $code = @choices ? $code{$move} : $move =~ /\A[1-9][0-9]{0,17}\z/ ? $move : undef;
         if (!$ran || !defined $code) {
             $ran ? illegal($move) : report_error($@);

@@ -30,7 +30,10 @@ _fork = ctypes.PyDLL(None).fork
 
 
 def main(host: str, *extras: str) -> None:
-    """Serves `host`: a module with a `main`, or a language and the path of its interpreter."""
+    """Serves `host`: a module with a `main`, or a language and the path of its interpreter.
+
+    A module may be followed by a helper to load first, and the packages that it is to `allow`.
+    """
     work, needs, own_memory = _prepare(host, extras)
     try:
         confinement, missing = Confinement(needs), None
@@ -57,10 +60,14 @@ def _prepare(host: str, extras: tuple[str, ...]) -> tuple[Callable[[], object], 
     # Even from inside C code, a child that is stopped or crashes says which line it was on.
     faulthandler.enable(OUT, all_threads=False)
     faulthandler.register(signal.SIGXCPU, OUT, all_threads=False)
-    for module in extras:
-        import_module(module)
+    modules = extras[1:]
+    if extras:
+        helper = import_module(extras[0])
+        if modules:
+            helper.allow(modules)
     warnings.simplefilter("ignore")
-    return partial(_run_python, import_module(host).main), Needs(interpreters.python_folders()), 0
+    needs = Needs(interpreters.python_folders(modules))
+    return partial(_run_python, import_module(host).main), needs, 0
 
 
 def _serve(control: socket.socket, become_child: Callable[[list[int], int, int], None]) -> None:

@@ -92,7 +92,13 @@ def guard_for(settings: Settings, unattended: bool = False) -> Guard:
     """At the keyboard the organizer is warned of a missing kernel layer; `serve` must refuse."""
     limits = settings.limits
     required = unattended and not settings.allow_unconfined
-    return Guard(limits.move_seconds, limits.average_move_seconds, limits.memory_mb, required)
+    return Guard(
+        limits.move_seconds,
+        limits.average_move_seconds,
+        limits.memory_mb,
+        required,
+        modules=tuple(settings.modules),
+    )
 
 
 def close(contest: Contest) -> None:

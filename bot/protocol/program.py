@@ -24,6 +24,8 @@ class Prepared:
     plain: bool
     #: It is plain, and has no use for chance.
     steady: bool
+    #: It imports something that only the organizer's `modules` can allow.
+    imports_more: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Guard:
     memory_mb: int = 256
     require_kernel: bool = False
     policy: bool = True  # Off only to show that the kernel layer holds alone.
+    modules: tuple[str, ...] = ()  # What the organizer lets Python import, beyond the usual.
 
 
 @dataclass(frozen=True)

@@ -70,4 +70,6 @@ def _prepare(program: Program, guard: Guard) -> Prepared | None:
 
 
 def _ask_about(program: Program, guard: Guard, **work: Any) -> Any:
-    return ask(template_for(program), guard, [json.dumps(work).encode(), program.source.encode()])
+    return ask(
+        template_for(program, guard), guard, [json.dumps(work).encode(), program.source.encode()]
+    )

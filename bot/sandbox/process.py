@@ -14,6 +14,7 @@ import threading
 import time
 from contextlib import suppress
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
 from bot.errors import SandboxError
@@ -198,9 +199,13 @@ def template(host: str, *extras: str) -> Template:
         return found
 
 
-def template_for(program: Program) -> Template:
+def template_for(program: Program, guard: Guard) -> Template:
     if program.language != "python":
         return template(program.language, find_interpreter(program.language))
+    if guard.modules and program.prepared and program.prepared.imports_more:
+        if absent := [name for name in guard.modules if not find_spec(name)]:
+            raise SandboxError(f"`modules` names `{absent[0]}`, which is not installed here.")
+        return template(_PYTHON_HOST, "bot.confined.python.extra_modules", *guard.modules)
     # Most entries do without NumPy, and fork faster and smaller for it.
     if program.prepared and program.prepared.imports_numpy:
         return template(_PYTHON_HOST, "bot.confined.python.seat_numpy")

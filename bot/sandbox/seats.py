@@ -52,7 +52,7 @@ class Seats:
         if program.kind == "function":
             memory += HISTORY_BYTES * len(seeds) * table.players * table.rounds
         seconds = self._allowance(table.rounds) + 2
-        self._process = template_for(program).fork(guard, memory, seconds)
+        self._process = template_for(program, guard).fork(guard, memory, seconds)
         self._talk = Conversation(self._process, guard.move_seconds, self._allowance(1))
         # As much as the pipe holds goes at once, so that it compiles while the others start.
         self._unsent = self._process.offer(pack_fields(self._fields()))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.protocol.program import EntryFailed, Guard, Program
 from bot.sandbox.conversation import START_SECONDS, Conversation
-from bot.sandbox.jobs import evaluate
+from bot.sandbox.jobs import evaluate, prepared
 from bot.sandbox.process import template_for
 
 
@@ -19,8 +19,14 @@ def can_read(guard: Guard, path: Path) -> bool:
         return False
 
 
+def import_modules(guard: Guard) -> None:
+    """Raises `EntryFailed` or `SandboxError` unless an entry can import each of `modules`."""
+    probe = Program("distribution", "python", f"import {', '.join(guard.modules)}\n[1]")
+    evaluate(prepared(probe, guard), guard, None, None)
+
+
 def start_interpreter(guard: Guard, language: str) -> None:
     """Raises `SandboxError` unless the language's host comes up under confinement."""
-    template = template_for(Program("function", language, ""))
+    template = template_for(Program("function", language, ""), guard)
     with closing(template.fork(guard, guard.memory_mb << 20, START_SECONDS)) as process:
         Conversation(process, START_SECONDS, START_SECONDS).await_ready()

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
-from bot.confined.python.namespace import MODULE_NAME, entry_builtins
+from bot.confined.python.namespace import entry_builtins
 from bot.confined.python.policy import compile_entry, parse
 from bot.confined.python.seat_random import SEAT, Seat
+from bot.confined.python.stand_ins import MODULE_NAME
 from bot.confined.python.traits import traits_of
 from bot.protocol.program import LARGEST_WEIGHTED, EntryFailed, Fault
 

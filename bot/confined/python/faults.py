@@ -7,7 +7,8 @@ import traceback
 from difflib import get_close_matches
 from typing import Any
 
-from bot.confined.python.policy import MODULES
+from bot.confined.python.policy import is_importable
+from bot.confined.python.refusals import NoFiles, Refused
 from bot.protocol.program import FILE_NAME, EntryFailed, Fault
 from bot.protocol.wire import write_all
 
@@ -32,6 +33,8 @@ def fault_of(error: BaseException) -> Fault:
     line = lines[-1] if lines else None
     if isinstance(error, MemoryError):
         return Fault("it ran out of memory", line, overrun=True)
+    if isinstance(error, Refused | NoFiles):
+        return Fault(str(error), line)
     try:
         said = f": {error}".rstrip(": ") + _hint(error)
     except Exception:
@@ -40,7 +43,7 @@ def fault_of(error: BaseException) -> Fault:
 
 
 def _hint(error: BaseException) -> str:
-    if isinstance(error, NameError) and error.name in (*MODULES, "np"):
+    if isinstance(error, NameError) and is_importable(error.name or "", ["np"]):
         return f"; add `import {'numpy as np' if error.name == 'np' else error.name}` at the top"
     if isinstance(error, AttributeError) and error.name:
         names = [name for name in dir(error.obj) if not name.startswith("__")]

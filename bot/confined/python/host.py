@@ -12,6 +12,8 @@ from typing import Any
 from bot.confined.python import distribution, faults, saved_code
 from bot.confined.python.moves import Choices, IllegalMove, Numbers
 from bot.confined.python.players import PlayerMaker, ignore
+from bot.confined.python.seat_clock import Clock
+from bot.confined.python.stand_ins import Output
 from bot.protocol.wire import (
     BLIND,
     SeatsRequest,
@@ -43,7 +45,7 @@ class P:
 def main() -> None:
     asked, source, *seeds = read_fields()
     request = json.loads(asked)
-    sys.stdout = _Nowhere()
+    sys.stdout = Output("stdout")
     if "job" in request:
         _answer(source.decode(), **request)
         return
@@ -59,13 +61,6 @@ def _answer(source: str, job: str, **details: Any) -> None:
         write_answer(_JOBS[job](source, **details))
     except BaseException as error:
         faults.report(error)
-
-
-class _Nowhere:
-    write = staticmethod(len)
-
-    def flush(self) -> None:
-        """What an entry prints is dropped."""
 
 
 class Host:
@@ -103,6 +98,7 @@ class Host:
         request, seats = self.request, len(self.players)
         size = len(BLIND) if request.blind else 8 * seats * (request.players - 1)
         for round in range(1, request.rounds + 1):
+            Clock.round = round
             moves = self._ask(round)
             write_all(self._packed(moves, round))
             news = read_exactly(size)

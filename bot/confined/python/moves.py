@@ -64,6 +64,8 @@ class Choices:
             return None
 
     def plain(self, move: Any) -> Any:
+        if _is_truth_value(move) and set(self._choices) == {0, 1}:
+            move = int(move)
         value = str.__str__(move) if isinstance(move, str) else _whole_number(move)
         if value not in self._choices:
             raise IllegalMove(" or ".join(map(repr, self._choices)))
@@ -82,9 +84,13 @@ def _pick(table: Any, keys: Sequence[Any]) -> Iterable[Any]:
     return found
 
 
+def _is_truth_value(move: Any) -> bool:
+    return type(move).__name__ == "bool"  # NumPy's has that name too.
+
+
 def _whole_number(move: Any) -> int | None:
     """NumPy's integers and whole floats count; True and False do not."""
-    if type(move).__name__ == "bool" or getattr(move, "shape", None):
+    if _is_truth_value(move) or getattr(move, "shape", None):
         return None
     try:
         whole = int(move)

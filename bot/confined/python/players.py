@@ -1,5 +1,6 @@
 """Gives each seat of a Python entry a player that shares nothing with the others."""
 
+import sys
 from collections.abc import Callable
 from contextvars import Context
 from functools import partial
@@ -7,10 +8,13 @@ from operator import methodcaller
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from bot.confined.python.namespace import MODULE_NAME, entry_builtins
+from bot.confined.python.namespace import entry_builtins
 from bot.confined.python.saved_code import compiled
 from bot.confined.python.seat_random import SEAT, Seat
+from bot.confined.python.stand_ins import MODULE_NAME
 from bot.protocol.wire import SeatsRequest
+
+DEEPEST_RECURSION = 20_000
 
 
 class Seated(NamedTuple):
@@ -30,6 +34,8 @@ class PlayerMaker:
     def __init__(self, source: str, request: SeatsRequest) -> None:
         self._code, self._traits = compiled(source, request.code, request.policy)
         self._request = request
+        if self._traits.recurses:
+            sys.setrecursionlimit(DEEPEST_RECURSION)
         #: The one namespace of a plain entry's seats. Other entries leave it empty.
         self.shared: dict[str, Any] = {}
 

@@ -1,22 +1,28 @@
-"""The RestrictedPython policy: ordinary Python runs as it is, and the rest is refused by line.
+"""The RestrictedPython policy: ordinary Python runs as it is, and the rest is refused if run.
 
 The stock policy rewrites every access into a call to a guard. This one checks names while
 compiling and leaves the code alone, but for one guard on writes to objects other than `self`.
+What it refuses becomes a call that raises, so code that never runs may hold anything.
 """
 
 import ast
+from collections.abc import Collection, Iterator
+from copy import deepcopy
 from types import CodeType
 from typing import Any
 
 from RestrictedPython.compile import compile_restricted_exec
 from RestrictedPython.transformer import INSPECT_ATTRIBUTES, RestrictingNodeTransformer
 
-from bot.protocol.program import FILE_NAME, EntryFailed, Fault
+from bot.confined.python.stand_ins import PARTIAL
+from bot.protocol.program import FILE_NAME
 
 MODULES = """
     random math statistics collections itertools functools operator heapq bisect fractions
     decimal copy enum dataclasses typing numpy
     """.split()
+#: These are allowed whole too, but are not worth loading for every entry.
+RARER_MODULES = "array cmath hashlib json numbers pprint re string struct textwrap zlib".split()
 SUBMODULES = """
     collections.abc numpy.random numpy.linalg numpy.fft numpy.typing __future__
     numpy.lib numpy.lib.stride_tricks numpy.ma numpy.polynomial
@@ -26,7 +32,7 @@ REFUSED_BUILTINS = frozenset(
     breakpoint compile dir eval exec exit globals help input locals memoryview open quit vars
     """.split()
 )
-WRITE_GUARD = "__write__"
+WRITE_GUARD, IMPORT_GUARD, REFUSE = "__write__", "__need__", "__refuse__"
 
 _OPERATORS = """
     add sub mul matmul truediv floordiv mod divmod pow lshift rshift and xor or
@@ -36,7 +42,8 @@ _SPECIAL = """
     members repr str format hash bool eq ne lt le gt ge call len iter next reversed contains
     getitem setitem delitem missing enter exit copy deepcopy neg pos abs invert int float index
     round trunc floor ceil match_args
-    getattr setattr delattr get set set_name email license date copyright credits
+    getattr setattr delattr get set set_name email license date copyright credits file debug
+    class_getitem
     """.split()
 _DUNDERS = frozenset(
     f"__{name}__"
@@ -53,26 +60,77 @@ def _is_unknown_dunder(name: str) -> bool:
     return len(name) > 4 and name[:2] == name[-2:] == "__" and name not in _DUNDERS
 
 
+def is_importable(module: str, extra: Collection[str] = ()) -> bool:
+    listed = module in PARTIAL or module in MODULES + RARER_MODULES + SUBMODULES
+    return listed or module.partition(".")[0] in extra
+
+
+def not_importable(module: str) -> str:
+    return f"`{module}` cannot be imported in this contest"
+
+
 def compile_entry(tree: ast.Module, policy: bool = True) -> CodeType:
-    """Code for an entry, or `EntryFailed` at the first thing that the policy refuses."""
     if not policy:
         return compile(tree, FILE_NAME, "exec", dont_inherit=True)
-    code = compile_restricted_exec(tree, FILE_NAME, policy=EntryPolicy).code
-    assert code, "the policy raises on what it refuses"
-    return code
+    result = compile_restricted_exec(tree, FILE_NAME, policy=EntryPolicy)
+    assert result.code, result.errors
+    return result.code
+
+
+def refusals(tree: ast.Module) -> list[tuple[int, str]]:
+    """The line and the reason for each thing that is refused if it runs."""
+    policy = EntryPolicy()
+    policy.visit(deepcopy(tree))
+    return [(line, reason) for line, reason, _ in policy.refused]
+
+
+def walk_what_may_run(tree: ast.Module, *roots: str) -> Iterator[ast.AST]:
+    """The top level, and the functions and classes that it or the `roots` lead to by name."""
+    waiting: dict[str, list[ast.AST]] = {}
+    todo: list[ast.AST] = [ast.Name(root) for root in roots]
+    for statement in tree.body:
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            waiting.setdefault(statement.name, []).append(statement)
+            todo += statement.decorator_list
+        elif not only_when_run_by_hand(statement):
+            todo.append(statement)
+    while todo:
+        for node in ast.walk(todo.pop()):
+            yield node
+            if isinstance(node, ast.Name):
+                todo += waiting.pop(node.id, [])
 
 
 def parse(source: str) -> ast.Module:
     return ast.parse(source, FILE_NAME)
 
 
+class _Refusal(Exception):
+    """Rises to the nearest expression or statement, which is replaced."""
+
+
 class EntryPolicy(RestrictingNodeTransformer):
     _imported: set[str]
     _bound: set[str]
     _self: str | None = None
+    _in_try = False
+    #: Each refusal's line and reason, and the message that its call will raise.
+    refused: list[tuple[int, str, ast.Constant]]
 
     def error(self, node: ast.AST, info: str) -> None:
-        raise EntryFailed(Fault(info, getattr(node, "lineno", None)))
+        raise _Refusal(info)
+
+    def visit(self, node: ast.AST) -> Any:
+        try:
+            return super().visit(node)
+        except _Refusal as refusal:
+            stores = not isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+            if stores or not isinstance(node, ast.expr | ast.stmt):
+                raise
+            message = ast.Constant(str(refusal))
+            self.refused.append((node.lineno, str(refusal), message))
+            call = ast.Call(ast.Name(REFUSE, ast.Load()), [message], [])
+            return _at(node, call if isinstance(node, ast.expr) else ast.Expr(call))
 
     def not_allowed(self, node: ast.AST) -> None:
         what = "async code" if "Async" in (name := type(node).__name__) else name
@@ -94,7 +152,27 @@ class EntryPolicy(RestrictingNodeTransformer):
             for each in nodes
             if isinstance(each, ast.alias)
         } - self._bound
-        return self.node_contents_visit(node)
+        self.refused = []
+        self.node_contents_visit(node)
+        # Whichever is met first names the others, so that one letter is enough to mend them all.
+        for line, reason, message in self.refused:
+            others = [
+                f"{other.partition(' is ')[0]} (line {at})"
+                for at, other, _ in self.refused[:8]
+                if (at, other) != (line, reason)
+            ]
+            if others:
+                message.value = f"{reason}; nor, if it runs, is {', '.join(others)}"
+        return node
+
+    def visit_Try(self, node: ast.Try) -> ast.AST:
+        """An import that the entry is ready to do without fails at once, and not on first use."""
+        outer, body, node.body = self._in_try, ast.Module(node.body, []), []
+        self.node_contents_visit(node)
+        self._in_try = outer or any(map(_catches_import_error, node.handlers))
+        self.node_contents_visit(body)
+        self._in_try, node.body = outer, body.body
+        return node
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         self.check_name(node, node.id)
@@ -112,7 +190,7 @@ class EntryPolicy(RestrictingNodeTransformer):
         if (root := _root_name(node)) in self._imported:
             self.error(node, f"`{root}` is imported, and an entry may not change it")
         guard = ast.Call(ast.Name(WRITE_GUARD, ast.Load()), [node.value], [])
-        node.value = ast.fix_missing_locations(ast.copy_location(guard, node.value))
+        node.value = _at(node.value, guard)
         return node
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
@@ -132,17 +210,17 @@ class EntryPolicy(RestrictingNodeTransformer):
             self._check_attribute(node, attribute)
         return self.node_contents_visit(node)
 
-    def check_import_names(self, node: ast.ImportFrom | ast.Import) -> ast.AST:
+    def check_import_names(self, node: ast.ImportFrom | ast.Import) -> Any:
         modules = [alias.name for alias in node.names]
         if isinstance(node, ast.ImportFrom):
             modules = ["." * node.level + (node.module or "")]
-        for module in modules:
-            if module not in MODULES + SUBMODULES:
-                self.error(node, f"`{module}` cannot be imported; only {', '.join(MODULES)} can")
         for alias in node.names:
             self.check_name(node, alias.name)
             self.check_name(node, alias.asname)
-        return node
+        if not self._in_try:
+            return node
+        guard = ast.Call(ast.Name(IMPORT_GUARD, ast.Load()), list(map(ast.Constant, modules)), [])
+        return [_at(node, ast.Expr(guard)), node]
 
     def _check_attribute(self, node: ast.AST, attribute: str) -> None:
         if is_refused(attribute):
@@ -156,6 +234,15 @@ for _syntax in """
     TypeVarTuple With comprehension match_case
     """.split():
     setattr(EntryPolicy, f"visit_{_syntax}", RestrictingNodeTransformer.node_contents_visit)
+
+
+def _at(place: ast.AST, node: Any) -> Any:
+    return ast.fix_missing_locations(ast.copy_location(node, place))
+
+
+def _catches_import_error(handler: ast.ExceptHandler) -> bool:
+    wide = ("ImportError", "ModuleNotFoundError", "Exception", "BaseException")
+    return not handler.type or any(getattr(n, "id", "") in wide for n in ast.walk(handler.type))
 
 
 def only_when_run_by_hand(statement: ast.stmt) -> bool:

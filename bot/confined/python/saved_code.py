@@ -32,7 +32,8 @@ def prepare(source: str, policy: bool) -> dict[str, object]:
     code, traits = compiled(source, "", policy)
     packed = b2a_base64(marshal.dumps((code, tuple(traits))), newline=False).decode()
     saved = f"{_seal(source, packed)} {packed}" if policy and not _has_set(code) else ""
-    return asdict(Prepared(_RULES, saved, traits.imports_numpy, traits.plain, traits.steady))
+    shown = traits.imports_numpy, traits.plain, traits.steady, traits.imports_more
+    return asdict(Prepared(_RULES, saved, *shown))
 
 
 def _seal(source: str, packed: str) -> str:

@@ -16,6 +16,9 @@ class Seat:
         self.seed, self.reseeds_numpy = seed, reseeds_numpy
         self.namespace: dict[str, Any] = {}
         self.modules: dict[str, Any] = {}
+        #: What its stand-in modules keep, and where its printing goes.
+        self.own: dict[str, Any] = {}
+        self.redirected: dict[str, Any] = {}
 
     @cached_property
     def random(self) -> "RandomModule":

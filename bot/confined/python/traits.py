@@ -16,7 +16,7 @@ import ast
 import builtins
 from typing import NamedTuple
 
-from bot.confined.python.policy import only_when_run_by_hand
+from bot.confined.python.policy import is_importable, only_when_run_by_hand
 
 _MODULES = {"bisect", "collections", "heapq", "itertools", "math"}
 _DRAWS = """
@@ -48,6 +48,10 @@ class Traits(NamedTuple):
     reseeds_numpy: bool
     plain: bool
     steady: bool
+    #: It imports something that only the organizer's `modules` can allow.
+    imports_more: bool
+    #: It asks for deeper recursion, which is given to all of its seats alike.
+    recurses: bool
 
 
 def traits_of(tree: ast.Module) -> Traits:
@@ -64,7 +68,14 @@ def traits_of(tree: ast.Module) -> Traits:
         reseeds_numpy=any(_reaches_for(node) in _RESEEDING for node in everything),
         plain=plain,
         steady=plain and not draws,
+        imports_more=not all(map(is_importable, _imported(everything))),
+        recurses=any(_reaches_for(node) == "setrecursionlimit" for node in everything),
     )
+
+
+def _imported(nodes: list[ast.AST]) -> list[str]:
+    whole = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return whole + [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
 
 
 def _is_plain_import(node: ast.stmt) -> bool:

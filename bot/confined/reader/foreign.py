@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from bot.confined.reader.lines import FENCE, indent
+from bot.confined.reader.lines import FENCE, SIGNED, indent
 from bot.confined.reader.repairs import TOKENS, masked, plain_characters, repair
 from bot.confined.reader.wraps import JOINED, NARROWEST_WRAP
 from bot.protocol.program import SUFFIXES, Program
@@ -51,9 +51,10 @@ def find_foreign(text: str, request: Request, file_name: str | None) -> Candidat
     )
     if not language or re.search(r"^\s*def \w+\(.*:\s*$", plain, re.MULTILINE):
         return None
-    text = re.split(r"(?m)^__(?:END|DATA)__\s*$", text)[0]
+    is_script = PurePath(file_name or "").suffix.lower() == SUFFIXES[language]
+    text, data = _split_data(text, is_script)
     repairs = []
-    if PurePath(file_name or "").suffix.lower() != SUFFIXES[language]:
+    if not is_script:
         lines = _code_lines(text, language)
         if not file_name and (joined := _unwrapped(lines, language)) != lines:
             lines, repairs = joined, [JOINED]
@@ -61,7 +62,9 @@ def find_foreign(text: str, request: Request, file_name: str | None) -> Candidat
     source, more = repair(text, language)
     source = re.sub(r"(?m)^([ \t]*)(Sub|Function)(?= +[\w\[])", lambda m: m[0].lower(), source)
     names = _players(source, language)
-    found = Candidate(Program("function", language, source, "".join(names[:1])), repairs + more)
+    found = Candidate(
+        Program("function", language, source + data, "".join(names[:1])), repairs + more
+    )
     if "function" not in request.kinds:
         found.problems.append(
             Problem(None, "this game takes Python, not a function of the histories")
@@ -72,6 +75,22 @@ def find_foreign(text: str, request: Request, file_name: str | None) -> Candidat
             Problem(None, question if names else "no function could be found in it")
         )
     return found
+
+
+def _split_data(text: str, is_script: bool) -> tuple[str, str]:
+    """The code, and Perl's data section with its marker, if the code reads it."""
+    code, *rest = re.split(r"(?m)^(?=__(?:END|DATA)__\s*$)", text, maxsplit=1)
+    if not rest or not re.search(r"\bDATA\b", masked(code, TOKENS["perl"])):
+        return code, ""
+    if is_script:
+        return code, rest[0]
+    lines = rest[0].split("\n")
+    for at, line in enumerate(lines[2:], 2):
+        resumes = not lines[at - 1].strip() and (SIGNED.match(line) or _PROSE.match(line))
+        if resumes or FENCE.match(line) or line.rstrip() == "--":
+            del lines[at:]
+            break
+    return code, "\n".join(lines).rstrip() + "\n"
 
 
 def _code_lines(text: str, language: str) -> list[str]:
@@ -122,19 +141,34 @@ def _continues(so_far: str, before: str, line: str, language: str) -> bool:
     return language == "octave" and bool(unfinished or nested)
 
 
+def _is_test(heading: re.Match[str], body: str, language: str) -> bool:
+    """In Octave it gives no result. In Perl it takes no histories, and reports or is so named."""
+    if language == "octave":
+        return "=" not in heading[0]
+    if re.search(r"[$@]\w", heading[0]) or re.search(r"@_|\$_\[|\bshift\b", body):
+        return False
+    reports = re.search(r"\b(print|printf|say|die|warn)\b", body)
+    return bool(reports or re.search(r"(?i)test|demo", heading[1]))
+
+
 def _players(source: str, language: str) -> list[str]:
-    """The functions that no other one uses."""
+    """The one called `play`, or else those that no other uses. Tests and demos do not count."""
     code = masked(re.sub(r"(?ms)^\s*%\{\s*$.*?^\s*%\}\s*$", "", source), TOKENS[language])
     definitions = list(_SYNTAX[language].definition.finditer(code))
     names = [found[1] for found in definitions]
+    if "play" in names:
+        return ["play"]
+    tests = set()
     used = set(re.findall(r"\\&(\w+)", code))
     for found, following in zip(definitions, [*definitions[1:], None], strict=False):
         body = code[found.end() : following.start() if following else len(code)]
         if language == "perl":  # What follows its closing brace is the author's own test.
             body = re.split(r"(?m)^\}|\}\s*\n(?=\S)", body)[0]
-        used |= set(re.findall(r"(?<![\w$%])\w+", body)) - {found[1]}
+        if _is_test(found, body, language):
+            tests.add(found[1])
+        else:
+            used |= set(re.findall(r"(?<![\w$%])\w+", body)) - {found[1]}
+    names = [name for name in names if name not in tests] or names
     alone = [name for name in names if name not in used] or names
-    if "play" in alone:
-        return ["play"]
     # In MATLAB, a file's first function is its own.
     return alone[:1] if language == "octave" else alone

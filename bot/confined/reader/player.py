@@ -22,7 +22,10 @@ def find_player(tree: ast.Module, request: Request) -> Definition:
     classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     playing = [node for node in classes if "play" in _members(tree, node)]
+    playing = [node for node in playing if not _is_abstract(node)] or playing
     able = [node for node in functions if _takes(node, request.seats or 0)]
+    players = [node for node in able if not _is_harness(node)]
+    able = players if players or playing else able
     if "function" not in request.kinds:
         able = []
     elif any(
@@ -32,12 +35,13 @@ def find_player(tree: ast.Module, request: Request) -> Definition:
     ):
         # It is a lambda or another function's name, so there is no `def` of it to give.
         return cast(ast.FunctionDef, ast.parse("def play(): pass").body[0])
-    uses_them = _unnamed([*able, *playing], classes + functions)
-    if able and any(node.name == "play" or not playing or uses_them == [node] for node in able):
-        alone = _unnamed(able, functions + classes)
-        return _only([node for node in alone if node.name == "play"] or alone, "function")
+    if called_play := [node for node in able if node.name == "play"]:
+        return called_play[-1]  # As in Python, a later definition replaces an earlier one.
+    unused = _unused([*able, *playing], classes + functions)
+    if able and (not playing or (len(unused) == 1 and unused[0] in able)):
+        return _only(_unused(able, functions + classes), "function")
     if playing and "class" in request.kinds:
-        return _only(_unnamed(playing, classes), "class")
+        return _only(_unused(playing, classes + functions), "class")
     if classes and "class" in request.kinds:
         alike = get_close_matches("play", list(_members(tree, classes[-1])), 1)
         hint = f"; rename {alike[0]}() to play()" if alike else "; it must return your move"
@@ -57,23 +61,57 @@ def _takes(function: ast.FunctionDef, count: int) -> bool:
     return required <= count and (count <= positional or bool(function.args.vararg))
 
 
-def _unnamed(candidates: Sequence[Definition], all_of: Sequence[Definition]) -> list[Definition]:
-    """Those that no other definition inherits from or names; or all, if they name each other."""
-    named = {
-        node.id
-        for owner in all_of
-        for node in ast.walk(owner)
-        if isinstance(node, ast.Name) and node.id != owner.name
-    }
-    return [node for node in candidates if node.name not in named] or list(candidates)
+def _is_abstract(node: ast.ClassDef) -> bool:
+    """A protocol, or a class whose own play() is only declared."""
+    marks = [*node.bases]
+    for member in node.body:
+        if isinstance(member, ast.FunctionDef) and member.name == "play":
+            marks += member.decorator_list
+    return any(re.search(r"\b(Protocol|abstractmethod)\b", ast.unparse(mark)) for mark in marks)
+
+
+def _is_harness(function: ast.FunctionDef) -> bool:
+    """Whether it is plainly no player: it is handed players or settings, or returns no move."""
+    arguments = [each.arg for each in function.args.posonlyargs + function.args.args]
+    required = arguments[: len(arguments) - len(function.args.defaults)]
+    nodes = list(ast.walk(function))
+    called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
+    if any(name in called or f"{name}.play" in called for name in required):
+        return True
+    if function.name == "play":
+        return False
+    defaults = [getattr(each, "value", None) for each in function.args.defaults[:1]]
+    if not required and any(isinstance(each, int) for each in defaults):
+        return True
+    results = [node.value for node in nodes if isinstance(node, ast.Return)]
+    return all(each is None or isinstance(each, ast.Tuple) for each in results)
+
+
+def _unused(candidates: Sequence[Definition], all_of: Sequence[Definition]) -> list[Definition]:
+    """Those that no other candidate leads to; or all, if they lead to each other.
+
+    That a demo or a test names one says nothing about which is the entry.
+    """
+    names: dict[str, set[str]] = {}
+    for owner in all_of:
+        found = (node.id for node in ast.walk(owner) if isinstance(node, ast.Name))
+        names.setdefault(owner.name, set()).update(found)
+    used: set[str] = set()
+    for candidate in candidates:
+        reached, todo = {candidate.name}, [candidate.name]
+        while todo:
+            more = names.get(todo.pop(), set()) - reached
+            todo += more
+            reached |= more
+        used |= reached - {candidate.name}
+    return [node for node in candidates if node.name not in used] or list(candidates)
 
 
 def _only(candidates: list[Definition], kind: str) -> Definition:
     if len(candidates) > 1:
         names = listed([f"{node.name} (line {node.lineno})" for node in candidates], "or")
-        raise Unclear(
-            f"which {kind} should play, {names}? Send only that one", candidates[1].lineno
-        )
+        how = "Name that one `play`" if kind == "function" else "Send only that one"
+        raise Unclear(f"which {kind} should play, {names}? {how}", candidates[1].lineno)
     return candidates[0]
 
 

@@ -6,11 +6,12 @@ import re
 from bot.confined.python.faults import fault_of
 from bot.confined.python.policy import compile_entry, parse
 from bot.confined.reader import layout
+from bot.confined.reader.forbidden import forbidden
 from bot.confined.reader.lines import DEFINITION, indent, is_statement, view
 from bot.confined.reader.player import Unclear, find_player, near_misses
 from bot.confined.reader.repairs import plain_characters, repair
 from bot.protocol.limits import OverLimit
-from bot.protocol.program import EntryFailed, Program
+from bot.protocol.program import Program
 from bot.protocol.reading import LONGEST_SOURCE, TOO_LONG, Candidate, Problem, Request, refusal
 
 RESEND = "Mail programs often damage pasted code; attaching it as a .txt file is safest"
@@ -68,9 +69,9 @@ def _examine(source: str, repairs: list[str], request: Request, is_file: bool) -
         _check_margin(tree, is_file)
         player = find_player(tree, request)
         compile_entry(parse(source))
-    except (SyntaxError, EntryFailed) as error:
+    except SyntaxError as error:
         fault = fault_of(error)
-        advice = "" if is_file or not isinstance(error, SyntaxError) else f". {RESEND}"
+        advice = "" if is_file else f". {RESEND}"
         if isinstance(error, IndentationError) and not re.search(r"(?m)^[ \t]+\S", source):
             advice = f". All the indentation is gone, and the bot never guesses it{advice}"
         found.problems.append(Problem(fault.line, fault.message + advice))
@@ -80,6 +81,8 @@ def _examine(source: str, repairs: list[str], request: Request, is_file: bool) -
         kind = "class" if isinstance(player, ast.ClassDef) else "function"
         found.program = Program(kind, "python", source, player.name)
         found.warnings = near_misses(tree, player) if isinstance(player, ast.ClassDef) else []
+        uses, sure = forbidden(tree, player, request.modules)
+        (found.problems if sure else found.warnings).extend(uses)
     return found
 
 

@@ -59,9 +59,9 @@ def test_ordinary_python_moves_as_under_cpython(sample, rounds):
 @pytest.mark.parametrize(
     "line",
     [
-        "import os",
-        "from subprocess import run",
-        "import numpy.ctypeslib",
+        "import socket; socket.socket()",
+        "from subprocess import run; run([])",
+        "from numpy.ctypeslib import as_array; as_array(1)",
         "open('x')",
         "exec('1')",
         "eval('1')",
@@ -72,7 +72,6 @@ def test_ordinary_python_moves_as_under_cpython(sample, rounds):
         "(x for x in []).gi_frame",
         "import random; random.shared = 1",
         "from collections import Counter; Counter.shared = 1",
-        "async def f(): pass",
     ],
 )
 def test_the_policy_refuses_with_a_line_number(line):
@@ -91,6 +90,11 @@ def test_the_policy_refuses_with_a_line_number(line):
         "import math; alias = math; alias.shared = 1",
         "import fractions; setattr(fractions.Fraction, 'shared', 1)",
         "self.misspelt",
+        "async def f(): pass",
+        "import os; os.listdir()",
+        "import sys; sys.modules['os']",
+        "import numpy.ctypeslib; numpy.ctypeslib",
+        "import numbers; numbers.Number.register(str)",
     ],
 )
 def test_what_cannot_be_seen_when_compiling_fails_when_run(line):

@@ -1,0 +1,52 @@
+"""Loads the modules that the organizer allows, so that what they draw comes from the seat."""
+
+import random
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from contextvars import Context
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from bot.confined.python.namespace import EXTRA
+from bot.confined.python.seat_numpy import random_attribute
+from bot.confined.python.seat_random import CURRENT_RANDOM, SEAT, Seat
+
+
+class _CurrentState(np.random.RandomState):
+    """Takes the place of NumPy's global generator, which libraries keep hold of."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name.startswith("_") or not hasattr(np.random.RandomState, name):
+            return super().__getattribute__(name)
+        return random_attribute(SEAT.get(), name)
+
+
+def allow(names: Sequence[str]) -> None:
+    EXTRA.update(names)
+    Context().run(_load, names)
+
+
+def _load(names: Sequence[str]) -> None:
+    SEAT.set(Seat(bytes(16), reseeds_numpy=True))  # For what a module draws as it is imported.
+    state = vars(np.random.mtrand)["_rand"] = _CurrentState(0)
+    for module, generator, kind in (
+        (np.random, state, np.random.RandomState),
+        (random, CURRENT_RANDOM, random.Random),
+    ):
+        for name in module.__all__:
+            if hasattr(kind, name):
+                vars(module)[name] = partial(_draw, generator, name)
+    for name in names:
+        package = import_module(name)
+        # SciPy and others load their parts on first use, which would be on an entry's time.
+        for part in getattr(package, "__all__", ()):
+            with suppress(Exception):
+                getattr(package, part)
+
+
+def _draw(generator: object, name: str, /, *args: Any, **keywords: Any) -> Any:
+    method: Callable[..., Any] = getattr(generator, name)
+    return method(*args, **keywords)

@@ -1,0 +1,178 @@
+"""Modules that an entry gets only in part. Each seat has its own, with its own chance and time."""
+
+import abc
+import sys
+from base64 import urlsafe_b64encode
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from bot.confined.python.refusals import not_allowed
+from bot.confined.python.seat_clock import Clock, datetime_names, time_names
+from bot.confined.python.seat_logging import logging_names, nothing
+from bot.confined.python.seat_random import SEAT, Random, Seat
+from bot.protocol.program import FILE_NAME
+
+MODULE_NAME = "entry"
+#: What each takes from the real module: only things that keep no state and reach nothing outside.
+_REAL = {
+    "abc": "ABCMeta abstractmethod abstractproperty abstractclassmethod abstractstaticmethod",
+    "contextlib": """AbstractContextManager ContextDecorator ExitStack closing contextmanager
+        nullcontext suppress""",
+    "datetime": "MAXYEAR MINYEAR UTC time timedelta timezone tzinfo",
+    "io": "BytesIO StringIO",
+    "json.decoder": "JSONDecodeError JSONDecoder",
+    "logging": "",
+    "os": "PathLike curdir devnull fspath linesep name pardir pathsep sep",
+    "os.path": "basename dirname isabs join normpath sep split splitext",
+    "secrets": "compare_digest",
+    "sys": """byteorder exc_info exit float_info getsizeof hexversion int_info intern maxsize
+        maxunicode platform version version_info""",
+    "time": "struct_time",
+    "traceback": """format_exc format_exception format_exception_only format_tb print_exc
+        print_exception print_tb""",
+    "types": """BuiltinFunctionType EllipsisType FunctionType GeneratorType GenericAlias LambdaType
+        MappingProxyType MethodType ModuleType NoneType NotImplementedType SimpleNamespace
+        UnionType""",
+    "warnings": "",
+}
+PARTIAL = frozenset(_REAL)
+
+
+class Output:
+    """What an entry prints is dropped, unless its seat has redirected it."""
+
+    encoding = "utf-8"
+    flush = writelines = reconfigure = isatty = nothing
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def write(self, text: str) -> int:
+        target = seat.redirected.get(self._name) if (seat := SEAT.get(None)) else None
+        if target is not None and not isinstance(target, Output):
+            target.write(text)
+        return len(text)
+
+
+def stand_in(seat: Seat, name: str) -> Any:
+    if name not in seat.modules:
+        module = seat.modules[name] = ModuleType(name)
+        names = {each: getattr(import_module(name), each) for each in _REAL[name].split()}
+        names |= _OWN[name](seat) if name in _OWN else {}
+
+        def missing(attribute: str) -> Any:
+            if attribute.startswith("_") or not hasattr(import_module(name), attribute):
+                raise AttributeError(f"module '{name}' has no attribute '{attribute}'")
+            return not_allowed(f"{name}.{attribute}")
+
+        vars(module).update(names, __getattr__=missing)
+    return seat.modules[name]
+
+
+def _clock(seat: Seat) -> Any:
+    if "clock" not in seat.own:
+        seat.own["clock"] = Clock()
+    return seat.own["clock"]
+
+
+def _contextlib(seat: Seat) -> dict[str, Any]:
+    def redirect(name: str) -> Any:
+        @contextmanager
+        def redirected(target: Any) -> Iterator[Any]:
+            before, seat.redirected[name] = seat.redirected.get(name), target
+            try:
+                yield target
+            finally:
+                seat.redirected[name] = before
+
+        return redirected
+
+    return {"redirect_stdout": redirect("stdout"), "redirect_stderr": redirect("stderr")}
+
+
+def _os(seat: Seat) -> dict[str, Any]:
+    environ: dict[str, str] = {}
+    return {
+        "environ": environ,
+        "getenv": lambda key, default=None: environ.get(key, default),
+        "urandom": lambda size: seat.entropy.randbytes(size),
+        "getpid": lambda: 1000,
+        "cpu_count": lambda: 1,
+        "getcwd": lambda: "/",
+        "path": stand_in(seat, "os.path"),
+    }
+
+
+def _path(seat: Seat) -> dict[str, Any]:
+    """No file exists, and the working folder is the root."""
+    path = import_module("os.path")
+    return {
+        **dict.fromkeys(("exists", "isfile", "isdir"), lambda _: False),
+        **dict.fromkeys(("abspath", "realpath"), lambda name: path.normpath(path.join("/", name))),
+    }
+
+
+def _secrets(seat: Seat) -> dict[str, Any]:
+    def token(nbytes: int | None = None) -> bytes:
+        return seat.entropy.randbytes(32 if nbytes is None else nbytes)
+
+    return {
+        "SystemRandom": Random,
+        "choice": seat.entropy.choice,
+        "randbelow": seat.entropy.randrange,
+        "randbits": seat.entropy.getrandbits,
+        "token_bytes": token,
+        "token_hex": lambda nbytes=None: token(nbytes).hex(),
+        "token_urlsafe": lambda nbytes=None: urlsafe_b64encode(token(nbytes)).decode().rstrip("="),
+    }
+
+
+def _sys(seat: Seat) -> dict[str, Any]:
+    """The real limit on recursion is the whole process's, so it is set before any seat plays."""
+    return {
+        "argv": ["entry.py"],
+        "path": [],
+        "stdout": Output("stdout"),
+        "stderr": Output("stderr"),
+        "getrecursionlimit": lambda: seat.own.get("depth", 1000),
+        "setrecursionlimit": lambda depth: seat.own.update(depth=depth),
+    }
+
+
+def _warnings(seat: Seat) -> dict[str, Any]:
+    return {
+        **dict.fromkeys(("warn", "filterwarnings", "simplefilter", "resetwarnings"), nothing),
+        "catch_warnings": lambda record=False, **_: nullcontext([] if record else None),
+    }
+
+
+_OWN: dict[str, Callable[[Seat], dict[str, Any]]] = {
+    "abc": lambda _: {"ABC": abc.ABCMeta("ABC", (), {"__slots__": (), "__module__": MODULE_NAME})},
+    "contextlib": _contextlib,
+    "datetime": lambda seat: datetime_names(_clock(seat)),
+    "logging": lambda _: logging_names(),
+    "os": _os,
+    "os.path": _path,
+    "secrets": _secrets,
+    "sys": _sys,
+    "time": lambda seat: time_names(_clock(seat)),
+    "traceback": lambda _: {"print_stack": nothing},
+    "warnings": _warnings,
+}
+
+
+def keep_registries_apart() -> None:
+    """`Sequence.register(int)` in one seat would change what `isinstance` says in all of them."""
+    register = abc.ABCMeta.register
+
+    def checked(base: Any, subclass: Any) -> Any:
+        if sys._getframe(1).f_code.co_filename == FILE_NAME and subclass.__module__ != MODULE_NAME:
+            abstract = [each for each in base.__mro__ if isinstance(each, abc.ABCMeta)]
+            if any(each.__module__ != MODULE_NAME for each in abstract):
+                raise TypeError("an entry may not change an imported module, class or function")
+        return register(base, subclass)
+
+    abc.ABCMeta.register = checked  # type: ignore[method-assign, assignment]
