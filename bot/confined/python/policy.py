@@ -205,6 +205,15 @@ class EntryPolicy(RestrictingNodeTransformer):
         self.check_function_argument_names(node)
         return self.node_contents_visit(node)
 
+    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> ast.AST:
+        """It becomes a function that is refused when called."""
+        refused = _at(node, ast.AsyncWith([], []))
+        stub: Any = parse("def stub(*_, **__): pass").body[0]
+        stub.name, stub.body = node.name, [refused]
+        for part in ast.walk(stub):
+            ast.copy_location(part, node)
+        return self.visit_FunctionDef(stub)
+
     def visit_MatchClass(self, node: ast.MatchClass) -> ast.AST:
         for attribute in node.kwd_attrs:
             self._check_attribute(node, attribute)

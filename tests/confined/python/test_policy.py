@@ -90,7 +90,6 @@ def test_the_policy_refuses_with_a_line_number(line):
         "import math; alias = math; alias.shared = 1",
         "import fractions; setattr(fractions.Fraction, 'shared', 1)",
         "self.misspelt",
-        "async def f(): pass",
         "import os; os.listdir()",
         "import sys; sys.modules['os']",
         "import numpy.ctypeslib; numpy.ctypeslib",
@@ -100,3 +99,9 @@ def test_the_policy_refuses_with_a_line_number(line):
 def test_what_cannot_be_seen_when_compiling_fails_when_run(line):
     fault = one_match([playing(f"{line}\nreturn 1"), weights("[1]")]).faults["0"]
     assert (fault.line, fault.round) == (3, 1)
+
+
+def test_async_code_is_refused_only_when_called():
+    unused, used = (playing(f"async def f(): await f()\nreturn {move}") for move in ("1", "f()"))
+    faults = one_match([unused, used]).faults
+    assert list(faults) == ["1"] and "async code" in faults["1"].message and faults["1"].line == 3
