@@ -23,13 +23,16 @@ _PLAIN = re.compile(rb"[\t\n\r -~]*")
 _WIDE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Clients put these labels on anything, so they say no more than no label does.
 _VAGUE = (None, "ascii", "iso8859-1", "cp1252", "utf-8", *_WIDE)
+# Windows gives these labels to its own, larger charsets.
+_MEANT = {"euc_kr": "cp949", "shift_jis_2004": "cp932"}
 
 
 def decode(data: bytes, label: str | None = None) -> str:
     """Text with Unix line ends, from bytes whose charset label may be missing or wrong."""
     # Loading chardet takes a tenth of a second, which an idle tick should not spend on ASCII.
     charset = "ascii" if not label and _PLAIN.fullmatch(data) else _charset(data, label or "")
-    return re.sub(r"\r+\n|\r", "\n", data.decode(charset, "replace"))
+    text = re.sub("[\ud800-\udfff]", "\ufffd", data.decode(charset, "replace"))  # UTF-7 has these.
+    return re.sub(r"\r+\n|\r", "\n", text)
 
 
 def _charset(data: bytes, label: str) -> str:
@@ -38,7 +41,9 @@ def _charset(data: bytes, label: str) -> str:
 
     # Left to choose among all that it knows, it often takes a short name for another language's.
     named = lookup_encoding(label)
-    likely = ["cp1252", "ascii", "utf-8"] if named in _VAGUE else [str(named)]
+    likely = (
+        ["cp1252", "ascii", "utf-8"] if named in _VAGUE else [_MEANT.get(str(named), str(named))]
+    )
     found = detect(
         data,
         max_bytes=len(data) + 1,

@@ -12,9 +12,9 @@ from bot.store.letters import Posted
 
 _TEMPLATES = Path(report.__file__).with_name("templates")
 _INCLUDE = re.compile(r'\{%-? *include "([\w.]+)" *-?%\}')
-_TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}", re.S)
-# Anyone might write a shorter phrase. A letter's first line is seldom long, and tells the most.
-_SHORTEST, _SHORTEST_FIRST = 20, 12
+_EXPRESSION = re.compile(r"\{\{.*?\}\}", re.S)
+_STATEMENT = re.compile(r"\{%.*?%\}|\{#.*?#\}", re.S)
+_SHORTEST = 20  # Anyone might write a shorter phrase.
 
 
 def own_lines(settings: Settings, replied_to: Sequence[Posted] = ()) -> list[str]:
@@ -37,11 +37,14 @@ def form_of(template: str) -> str:
     """A template's telling lines, with a `GAP` wherever something is filled in."""
     # What stands between two statements on one line may be left out of the letter.
     template = re.sub(r"(?m)(?<=\S)( ?)\{%.*$", rf"\1{GAP}", template)
-    lines = [" ".join(line.split()) for line in _TAG.sub(GAP, template).split("\n")]
-    lines = [line for line in lines if line.strip(GAP)]
-    return "".join(
-        line + "\n"
-        for at, line in enumerate(lines)
-        if GAP not in line[:3]
-        and len(line.replace(GAP, "")) >= (_SHORTEST if at else _SHORTEST_FIRST)
-    )
+    filled = _EXPRESSION.sub(GAP, _STATEMENT.sub("", template))
+    lines = [" ".join(line.split()) for line in filled.split("\n") if line.strip()]
+    telling = [line for line in lines if GAP not in line[:3] and _tells(line)]
+    # The last line tells the reader where a letter ends, so no earlier one may pass for it.
+    return "".join(line + "\n" for line in telling + [GAP] * (telling[-1:] != lines[-1:]))
+
+
+def _tells(line: str) -> bool:
+    """A short line will do if it has a long beginning, as "You are in, as ..." has."""
+    beginning, gap, _ = line.partition(GAP)
+    return len(line.replace(GAP, "")) >= _SHORTEST or bool(gap and len(beginning.split()) >= 4)

@@ -1,7 +1,4 @@
-"""The texts in a file: a spreadsheet, a Word document, a notebook, a zip, or plain text.
-
-The libraries are imported when a file needs them, so that other mail does not pay for them.
-"""
+"""The texts in a file: a spreadsheet, a Word document, a notebook, a zip, or plain text."""
 
 import ast
 import json
@@ -33,7 +30,7 @@ def texts_of(name: str, data: bytes) -> list[tuple[str, str]]:
         return [(name, decode(data).replace("\0", ""))]
     try:
         return _open(name, data)
-    except (OverLimit, MemoryError, ImportError):
+    except (OverLimit, MemoryError, ImportError, PermissionError):
         raise
     except Exception:  # Each library has many ways to say that a file is not what its name says.
         return []
@@ -161,7 +158,7 @@ def _table(rows: list[list[str]]) -> str:
     rows = [(row + [""] * right)[left:right] for row in rows]
     if right - left > 1:  # A single column may hold a program, whose layout matters.
         rows = [[" ".join(cell.split()) for cell in row] for row in rows]
-    return "".join("\t".join(row) + "\n" for row in rows)
+    return "".join("\t".join(row).removesuffix("\n") + "\n" for row in rows)
 
 
 def _word(data: bytes) -> str:
