@@ -1,50 +1,105 @@
-"""Commands and the `Name:` line: the parts of a message that speak to the bot."""
+"""Commands, the `Name:` line and the pick of a choice: the parts that speak to the bot."""
 
 import re
+from dataclasses import dataclass
 
-from bot.confined.reader.wraps import NARROWEST_WRAP
+from bot.confined.reader.plain_words import blanked, is_plain
 from bot.protocol.commands import SYNONYMS
 from bot.text import NAME_LENGTH, one_line
 
-_COMMAND = re.compile(
-    r"""["'“‘*]?(?:please\ )?(help|status|test|withdraw|stop|start|submit|unsubscribe|not\ me|yes)
-    (?:,?\ please|,?\ thanks?(?:\ you)?|\ [0-9a-f]{32})?[.!?]*["'”’*]?[.!]?""",
-    re.IGNORECASE | re.VERBOSE,
+_ALONE = re.compile(
+    r"""(?im)^[^\S\n]*["'“‘*]?(?:please\ )?
+    (help|status|test|withdraw|stop|start|submit|unsubscribe|not\ me|yes)
+    (?:,?\ please|,?\ thanks?(?:\ you)?|\ [0-9a-f]{32})?[.!]*(\??)["'”’*]?[.!]?[^\S\n]*$""",
+    re.VERBOSE,
 )
-_YES = re.compile(r"yes\b(?!.*(\?|\b(but|not|no)\b)).{0,50}|i confirm\W*|confirm(ed)?\W*", re.I)
-_NOT_ME = re.compile(r"(no\W+)?(that|this|it)( is|'s| was)( not|n't) (me|mine)\W*", re.I)
-_NAME = re.compile(r"\*?name\s*:(?! *str *=)\*?\s*(\S.*)", re.IGNORECASE)
+_STARTS = r"(?:^|(?<=[.!?,;:] ))[ \t]*"
+_I_WISH = r"(?:i(?:'d| would) like to|i (?:want|wish|have|need) to|i'll|i|please)"
+_PLEASE = r"(?:please|(?:can|could|would) you(?: please)?|(?=\w))"
+_MY_ENTRY = r"my (?:entry|submission|program)"
+_CONTEST = r"(?: (?:from|of) (?:the|this) (?:contest|competition|challenge|game|tournament))?"
+_LETTERS = (
+    r"(?: (?:these|this|the|your|any more))?(?: (?:e-?mails?|mail|letters|messages|results))?"
+)
+_IN_A_SENTENCE = {
+    "withdraw": (
+        rf"(?:{_I_WISH} (?:withdraw|drop out|pull out)(?: {_MY_ENTRY})?"
+        rf"|{_PLEASE} ?(?:(?:withdraw|remove|delete|cancel) {_MY_ENTRY}|withdraw me"
+        rf"|take (?:me|{_MY_ENTRY}) out)|i(?:'m| am) withdrawing(?: {_MY_ENTRY})?){_CONTEST}"
+    ),
+    "stop": (
+        rf"(?:{_PLEASE} ?(?:stop (?:sending|e-?mailing|mailing|writing to)(?: me)?{_LETTERS}"
+        rf"|unsubscribe me|(?:take me off|remove me from) (?:the|this|your)(?: mailing)? list)"
+        rf"|{_I_WISH} unsubscribe|no more (?:e-?mails?|mail|letters))"
+    ),
+    "status": r"(?:what(?:'s| is) my status|am i (?:in|entered)|did you get my entry)\??",
+    "help": rf"(?:{_PLEASE} ?send(?: me)? the rules|what are the rules\?|how do i enter\?)",
+    "test": rf"{_PLEASE} ?(?:just |only )?test(?= only\b| this\b|:)",
+    "not me": (
+        r"(?:no\W+)?(?:(?:that|this|it)(?: is|'s| was)(?: not|n't) (?:me|mine)"
+        r"|i did(?: not|n't) send (?:this|that|it))"
+    ),
+    "yes": r"^(?:yes|i confirm|confirm(?:ed)?)\b(?![^\n]*(?:[?\[{]|\b\d{1,9}\b))",
+}
+_SENTENCES = {
+    command: re.compile(rf"(?im){_STARTS}{pattern}(?!\w)")
+    for command, pattern in _IN_A_SENTENCE.items()
+}
+_NAME = re.compile(r"(?im)^\ufeff?\*?name[ \t]*:(?! *str *=)\*?[ \t]*(\S.*)")
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()
+_PICK = re.compile(
+    rf"(?i)(?:(?:option|choice|no\.|#) ?)?\b(?:(\d{{1,3}})(?:st|nd|rd|th)?|({'|'.join(_ORDINALS)}))"
+    r"(?: (?:one|option|choice|reading))?\b"
+)
 
 
-def find_commands(text: str) -> list[str]:
-    lines = text.split("\n")
-    return list(dict.fromkeys(filter(None, (_command(lines, at) for at in range(len(lines))))))
+@dataclass
+class Instructions:
+    commands: list[str]
+    name: str | None
+    #: The text without them, so that `Name: Agent 7` is never taken for part of an entry.
+    rest: str
 
 
-def find_name(text: str) -> str | None:
-    for line in text.split("\n"):
-        if found := _NAME.match(line.lstrip("\ufeff")):
-            return one_line(found[1], NAME_LENGTH)
-    return None
+def find_instructions(text: str) -> Instructions:
+    name = _NAME.search(text)
+    text = blanked(text, [name.span()] if name else []).replace("’", "'")
+    commands = {}
+    for found in _ALONE.finditer(text):
+        command = SYNONYMS.get(word := found[1].lower(), word)
+        if not _ends_a_sentence(text, found.start()):
+            # "Withdraw?" may be a question, so its mark is left unread. "Status?" can do no harm.
+            asks = found[2] and command not in ("help", "status")
+            commands[found.start(), found.start(2) if asks else found.end()] = command
+    for command, pattern in _SENTENCES.items():
+        for found in pattern.finditer(blanked(text, commands)):
+            if not _ends_a_sentence(text, found.start()):
+                commands[found.span()] = command
+                commands |= dict.fromkeys(_mark_of_request(found), command)
+    in_order = list(dict.fromkeys(commands[span] for span in sorted(commands)))
+    rest = blanked(text, commands)
+    for start, end in commands:  # A plain word in its place shows that the sentence had more.
+        rest = rest[:start] + "ok" + rest[start + 2 :] if end > start + 2 else rest
+    return Instructions(in_order, name and one_line(name[1], NAME_LENGTH), rest)
 
 
-def without_instructions(text: str) -> str:
-    """So that `Name: Agent 7` is never taken for part of an entry."""
-    lines = text.split("\n")
-    return "\n".join(
-        "" if _NAME.match(line) or _command(lines, at) else line for at, line in enumerate(lines)
-    )
+def _mark_of_request(found: re.Match[str]) -> list[tuple[int, int]]:
+    """The question mark of "Could you take me out?" belongs to the command."""
+    mark = re.compile(r"(?:,? please)?\?").match(found.string, found.end())
+    return [mark.span()] if mark and re.match(r"(?i)\s*\w+ you\b", found[0]) else []
 
 
-def _command(lines: list[str], at: int) -> str | None:
-    line, before = lines[at].strip("\ufeff").rstrip(), lines[at - 1].rstrip() if at else ""
-    if len(before) > NARROWEST_WRAP and not before.endswith((".", "!", "?")):
-        return None  # The last word of a wrapped sentence or line of code.
-    if not any(earlier.strip() for earlier in lines[max(0, at - 3) : at]):
-        line = line.strip()  # Further down, an indented word is code.
-    if _NOT_ME.fullmatch(line.replace("’", "'")):
-        return "not me"
-    if _YES.fullmatch(line) and not re.search(r"[\[{]|\b\d{1,9}\b", line):
-        return "yes"
-    found = _COMMAND.fullmatch(line)
-    return found and SYNONYMS.get(found[1].lower(), found[1].lower())
+def _ends_a_sentence(text: str, start: int) -> bool:
+    """Whether a line that starts here is just the rest of a wrapped sentence."""
+    if not start or text[start - 1] != "\n":
+        return False
+    above = text[text.rfind("\n", 0, start - 1) + 1 : start - 1]
+    return len(above.split()) > 3 and above.rstrip()[-1].isalpha() and text[start].islower()
+
+
+def find_pick(text: str) -> int | None:
+    if not (found := _PICK.search(text)) or not is_plain(blanked(text, [found.span()])):
+        return None
+    if re.search(r"(?i)\b(always|play|every)\b", text):  # That is an entry.
+        return None
+    return int(found[1]) if found[1] else _ORDINALS.index(found[2].lower()) + 1

@@ -3,22 +3,25 @@
 import json
 import re
 import traceback
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from email.message import Message
 from pathlib import PurePath
 
-from bot.confined.reader import commands, quotations
+from bot.confined.reader import quotations
 from bot.confined.reader.body import Body, parse, read_body
-from bot.confined.reader.distribution import find_distribution
-from bot.confined.reader.foreign import find_foreign
-from bot.confined.reader.python import find_python
-from bot.protocol.headers import TOKEN, read_sender
+from bot.confined.reader.one_text import read_text
+from bot.confined.reader.plain_words import unread, words_in
+from bot.protocol.commands import COMMANDS
+from bot.protocol.headers import TOKEN, decode_words, read_sender
 from bot.protocol.limits import LONGEST_TEXT, OverLimit
+from bot.protocol.program import SUFFIXES
 from bot.protocol.reading import (
     LONGEST_EXCERPT,
+    MOST_CHOICES,
     MOST_TOKENS,
     TOO_LONG,
     Candidate,
-    Problem,
     Reading,
     Request,
     refusal,
@@ -27,6 +30,7 @@ from bot.protocol.wire import read_fields, write_answer
 from bot.text import decode, listed
 
 _OUTLOOKS_REACTION = re.compile(r"(\[\w+\]|\W+)\s*.{1,80} reacted to your message:[\s_]*")
+_COMMAND_IN_SUBJECT = re.compile(rf"(?i)\b({'|'.join(COMMANDS)}|unsubscribe)\W*(\w{{32}})?$")
 
 
 def main() -> None:
@@ -44,7 +48,8 @@ def read(request: Request, data: bytes) -> Reading:
             return _read_message(request, data)
         if len(data) > LONGEST_TEXT:
             raise OverLimit(TOO_LONG)
-        return Reading(_find(request, decode(data).replace("\0", ""), request.file_name))
+        files = [(request.file_name, decode(data).replace("\0", ""))]
+        return _with_files(request, Reading(), files)
     except OverLimit as limit:
         return Reading(refusal(f"it is too large to read: {limit}"))
     except (RecursionError, MemoryError):
@@ -52,24 +57,30 @@ def read(request: Request, data: bytes) -> Reading:
 
 
 def _read_message(request: Request, raw: bytes) -> Reading:
-    body = read_body(parse(raw))
+    body = read_body(message := parse(raw))
     forwarded_from = _unwrap(body) if request.may_forward else None
+    name, address = forwarded_from or read_sender(_header(message, "from"))
+    names = words_in(f"{name} {(address or '').partition('@')[0]}")
+    names = {word for word in names if word.isalpha()}
     texts = [quotations.own_text(text, request.own_lines) for text in (body.html, body.plain)]
-    words = texts[1] if texts[1].strip() else texts[0]
-    if body.reaction or _OUTLOOKS_REACTION.fullmatch(words.strip()):
+    words = (texts[1] if texts[1].strip() else texts[0]).strip()
+    if body.reaction or _OUTLOOKS_REACTION.fullmatch(words):
         return Reading(reaction=True)
-    said = commands.find_commands(words)
-    # Beside one of these, a list in a sentence is being talked about, not entered.
-    only_alone = bool({"withdraw", "stop", "yes", "not me"} & set(said))
-    renditions = [_find(request, text, only_alone=only_alone) for text in texts if text.strip()]
-    return Reading(
-        _choose(request, body, renditions),
-        said,
-        commands.find_name(words),
-        list(dict.fromkeys(TOKEN.findall(body.plain or body.html)))[:MOST_TOKENS],
-        forwarded_from,
-        words.strip()[:LONGEST_EXCERPT],
-    )
+    reading = _less_damaged([read_text(request, text, names) for text in texts if text.strip()])
+    reading = _with_files(request, reading, body.files, body.unread)
+    subject = decode_words(_header(message, "subject"))
+    if not forwarded_from:
+        _add_subject(request, reading, subject, names)
+    if not (reading.candidate or reading.commands or _COMMAND_IN_SUBJECT.search(subject)):
+        reading.unread = [each for each in reading.unread if re.search(r"\d|…", each)]
+    reading.tokens = list(dict.fromkeys(TOKEN.findall(body.plain or body.html)))[:MOST_TOKENS]
+    reading.forwarded_from, reading.excerpt = forwarded_from, words[:LONGEST_EXCERPT]
+    return reading
+
+
+def _header(message: Message, name: str) -> str:
+    value = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    return " ".join(decode(value[:1000].encode(errors="surrogateescape")).split())
 
 
 def _unwrap(body: Body) -> tuple[str, str] | None:
@@ -77,10 +88,7 @@ def _unwrap(body: Body) -> tuple[str, str] | None:
     if len(body.enclosed) > 1:
         raise OverLimit("a forward may hold one message; use `bot import` for several")
     for message in body.enclosed:
-        header = next((value for key, value in message.raw_items() if key.lower() == "from"), "")
-        name, address = read_sender(
-            " ".join(decode(header.encode(errors="surrogateescape")).split())
-        )
+        name, address = read_sender(_header(message, "from"))
         if address:
             vars(body).update(vars(read_body(message)))
             return name, address
@@ -91,42 +99,70 @@ def _unwrap(body: Body) -> tuple[str, str] | None:
     return None
 
 
-def _choose(request: Request, body: Body, renditions: list[Candidate | None]) -> Candidate | None:
-    """An attachment comes first. HTML and plain text are one text, so the less damaged is taken."""
-    found = [each for each in renditions if each]
-    written = min(found, key=lambda c: (bool(c.problems), bool(c.repairs)), default=None)
-    attached = {name: each for name, text in body.files if (each := _find(request, text, name))}
+def _less_damaged(renditions: list[Reading]) -> Reading:
+    """HTML and plain text are one text. Code often survives in only one, but figures must agree."""
+    entries = [(each.candidate, each) for each in renditions if each.candidate]
+    if not entries:
+        return renditions[-1] if renditions else Reading()
+    best, reading = min(entries, key=lambda both: (bool(both[0].problems), bool(both[0].repairs)))
+    if not _is_code(best) and len({each.program for each, _ in entries if each.program}) > 1:
+        reading.doubts.append("its HTML and its plain text hold different entries")
+    return reading
+
+
+def _with_files(
+    request: Request, reading: Reading, files: list[tuple[str, str]], closed: Sequence[str] = ()
+) -> Reading:
+    """An attachment comes before what is written. `closed` names those that were not opened."""
+    written = reading.candidate
+    in_files = {name: read_text(request, text, file_name=name) for name, text in files}
+    attached = {name: each.candidate for name, each in in_files.items() if each.candidate}
     if any(map(_is_code, [written, *attached.values()])):  # Figures beside it are only its data.
         attached = {name: each for name, each in attached.items() if _is_code(each)}
     if len({each.program for each in attached.values()}) > 1:
-        return refusal(
-            f"{listed(list(attached))} each hold an entry; send only the one that should play"
-        )
+        return replace(reading, candidate=_which_file(attached))
     for name, each in attached.items():
-        if written and not written.problems and written.program != each.program:
-            each.warnings.append(
-                Problem(None, f"{name} was read, and not the entry in the message itself")
-            )
-        return each
-    unread = body.unread + [
-        name for name, _ in body.files if PurePath(name).suffix in (".py", ".pl", ".m")
-    ]
-    if unread and not written:
-        return refusal(
-            f"no entry could be read from {listed(unread)}; paste it into the message, "
+        reading.unread += in_files[name].unread
+        reading.doubts += in_files[name].doubts
+        if written and written.program != each.program:
+            reading.doubts.append(f"{name} was read, and not the entry in the message itself")
+        return replace(reading, candidate=each)
+    missed = [*closed, *(name for name in in_files if PurePath(name).suffix in SUFFIXES.values())]
+    if missed and written:
+        reading.doubts.append(f"no entry could be read from {listed(missed)}")
+    elif missed and request.file_name is None:
+        reading.candidate = refusal(
+            f"no entry could be read from {listed(missed)}; paste it into the message, "
             "or attach it as a plain .txt file"
         )
-    return written
+    return reading
+
+
+def _which_file(attached: dict[str, Candidate]) -> Candidate:
+    sound = {name: each.program for name, each in attached.items() if not each.problems}
+    programs = {name: program for name, program in list(sound.items())[:MOST_CHOICES] if program}
+    numbered = " ".join(f"({number}) {name}." for number, name in enumerate(programs, 1))
+    found = refusal(f"{listed(list(attached))} each hold an entry. {numbered} Which should play?")
+    found.choices = list(programs.values())
+    return found
+
+
+def _add_subject(request: Request, reading: Reading, subject: str, names: set[str]) -> None:
+    """A reply inherits its subject. In a fresh message, the rest of it is the sender's own text."""
+    wanted = re.search(r"\s*".join(map(re.escape, request.subject.split())), subject, re.IGNORECASE)
+    if not wanted or re.match(r"\W*\w{1,4} ?:", subject[: wanted.start() or None][:9]):
+        return
+    rest = re.sub(r"\b20\d\d\b(?![.,]\d)(/\d+)?", "", subject[wanted.end() :])
+    rest = _COMMAND_IN_SUBJECT.sub("", rest).lstrip(" :-–")
+    if reading.candidate or reading.commands:
+        reading.unread += unread(rest, names)
+    else:
+        own = read_text(request, rest, names)
+        if own.candidate and not own.pick:  # A bare number there is a year or a count.
+            reading.candidate = own.candidate
+            reading.unread += own.unread
+            reading.doubts += own.doubts
 
 
 def _is_code(found: Candidate | None) -> bool:
     return bool(found and found.program and found.program.kind != "distribution")
-
-
-def _find(
-    request: Request, text: str, file_name: str | None = None, only_alone: bool = False
-) -> Candidate | None:
-    found = find_foreign(text, request, file_name) or find_python(text, request, bool(file_name))
-    if not found and "distribution" in request.kinds:
-        found = find_distribution(commands.without_instructions(text), only_alone)
-    return found

@@ -78,6 +78,8 @@ FORMS = {
     "[0,0,\n0,1]": FOUR,
     "Pick a random number between 1 and 5.": EVEN,
     "uniform 1-5": EVEN,
+    "[0.5, 0.5] for the numbers 3 and 4": [0, 0, 0.5, 0.5],
+    "1: 50%\n2: 30%\n3-4: 20%": [0.5, 0.3, 0.1, 0.1],
     "Random from 1 to the number of players": EVEN,
 }
 
@@ -110,15 +112,9 @@ def test_convenient_forms(text):
         ("[2^k for k in range(3)]", ["**"]),
         ("normalize([3, 1, 2])", ["NameError"]),
         ("[5, 3, 2] - pick one of these at random", ["two ways"]),
-        ("[0.5, 0.5] for the numbers 3 and 4", ["numbers 3 and 4"]),
-        ("Starting from 2: [0.5, 0.5]", ["Starting from 2"]),
-        ("If there are under 10 players [0.5, 0.5], otherwise always 2", ["10 players"]),
-        ("Random from 1 to 5.\n\nBut never 3.", ["never 3"]),
         ("0.5, 0.25, ...", ["every probability"]),
         ("0.5\n0.3\n\n0.2", ["empty line"]),
         ("50 1\n30 2\n20 3", ["which column"]),
-        ("1: 50%\n2: 30%\n3-5: 20%", ["3-5: 20%"]),
-        ("Always 4. With over 10 players, 5.", ["over 10 players"]),
         ("[1] * 10**7", ["100,000"]),
     ],
 )
@@ -143,7 +139,6 @@ def test_what_is_unclear_is_asked_about(text, advice):
         "Can I send something like [0.5, 0.5] or must it be a class?",
         "1,000",
         "I gave 30% each for 1, 2 and 3 last year.",
-        "Please withdraw my entry [0.5, 0.5].",
         "Count me in 100% for 2027!",
         "I won 30% of round 1 and 70% of round 2.",
         "How many entries can I send? Just one.",
@@ -155,8 +150,11 @@ def test_other_numbers_are_no_entry(text):
     assert verdict(text).status == "message"
 
 
-def test_a_list_that_is_mentioned_beside_a_command_is_no_entry():
-    assert verdict("withdraw\n\n(that is my [0.5, 0.5] entry)").status == "command"
+@pytest.mark.parametrize(
+    "text", ["withdraw\n\n(that is my [0.5, 0.5] entry)", "Please withdraw my entry [0.5, 0.5]."]
+)
+def test_a_list_that_is_mentioned_beside_a_command_is_no_entry(text):
+    assert verdict(text).status == "command"
 
 
 @pytest.mark.parametrize(

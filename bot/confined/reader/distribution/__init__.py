@@ -1,75 +1,138 @@
-"""Finds a distribution in text: a script, brackets, a table or words. `context` then judges it.
-
-Mail is full of numbers that are no entry, and of words that change what a list means.
-"""
+"""Finds a distribution in text: brackets, a table or words. Gives back the text that is left."""
 
 import re
+import unicodedata
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from unicodedata import numeric
+from functools import partial
 
-from bot.confined.reader.distribution import brackets, context, phrases, script, tables
-from bot.confined.reader.distribution.numbers import SHARE, Mention
+from bot.confined.reader.distribution import brackets, phrases, shares, tables
+from bot.confined.reader.distribution.numbers import (
+    Mention,
+    choices,
+    literal_weights,
+    numbers_or_weights,
+)
+from bot.confined.reader.found import Found
+from bot.confined.reader.plain_words import OF_PICKING, blanked, is_plain, words_in
 from bot.confined.reader.repairs import plain_characters
-from bot.protocol.reading import Candidate, refusal
-from bot.text import listed, one_line
+from bot.protocol.reading import Candidate
+from bot.text import one_line
 
 _NOISE = re.compile(
-    r"https?://\S+|\[(?:image|cid):[^\]\n]*\]|`|\*(?=\[[^\]]*\]\*)|(?<=\])\*(?![\w(*]| [\d(]| num_)"
+    r"https?://\S+|\[(?:image|cid):[^\]\n]*\]|(?<!`)`(?!`)|\*(?=\[[^\]]*\]\*)"
+    r"|(?<=\])\*(?![\w(*]| [\d(]| num_)"
 )
 _QUOTED_ROW = re.compile(r'(?m)^"[^"\n]*"(?:\s?[,;]\s?"[^"\n]*")*$')  # As in a CSV file.
 _CHANCE_OF = re.compile(r"(?i)\bp(?:r|rob)? ?\((\d{1,9})\) ?[=:]")
-_SEVERAL = r"\d{1,9}(?:, ?\d{1,9}){0,50},? and \d{1,9}"
-_EACH = re.compile(
-    rf"(?<![\w.,/])(?:(?P<share>{SHARE}) each (?:for|on) (?P<keys>{_SEVERAL})(?![\d%/]|[.,]\d)"
-    rf"|(?P<keys_first>{_SEVERAL}) (?:with|at) (?P<share_last>{SHARE}) each)"
-)
-_QUOTES = str.maketrans("“”‘’", "\"\"''")
+_EMPTY_CELL = re.compile(r"(?m)(?:^|(?<=\t))(?=\t+[\d.][\d\t.,%]*\t[\d.,%]+$|\t[\d.,%]+$)")
+_QUOTES = str.maketrans("“”‘’【】、", "\"\"''[],")
+_REPLACED = re.compile(r"(?i)\b(?:instead of|rather than|in place of)\s+$")
+_Finder = Callable[[str], Iterator[Mention]]
 
 
-def find_distribution(text: str, only_alone: bool = False) -> Candidate | None:
+def _table(text: str) -> Iterator[Mention]:
+    """These are three ways to read the same rows."""
+    wide = list(tables.find_wide(text))
+    return iter(wide or list(shares.find_parts(text, complete=True)) or tables.find(text))
+
+
+#: Each reads what those before it have left.
+_FIGURES: list[_Finder] = [shares.find_side_by_side, brackets.find, _table]
+#: Beside figures these are likely to explain them, so they count only where there are none.
+_WORDS: list[_Finder] = [
+    phrases.find_lists,
+    partial(shares.find_parts, complete=False),
+    phrases.find_phrases,
+]
+
+
+def find_distribution(text: str, only_alone: bool = False) -> Found:
     """With `only_alone`, one that is mentioned in passing does not count."""
-    if found := script.find(text):
-        return found
+    text, doubts = _tidied(text), []
+    if (filled := _EMPTY_CELL.sub("0", text)) != text:
+        text, doubts = filled, ["an empty cell was taken for zero"]
+    offered, read = _offered(text, only_alone)
+    rest = blanked(text, read) if offered else text
+    for mention in offered:
+        doubts += _far_from_100(mention, text)
+    candidates = [_not_to_be_picked_from(mention.candidate, rest) for mention in offered]
+    return Found(_single(candidates), rest, doubts if offered else [])
+
+
+def _tidied(text: str) -> str:
+    text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     text = _NOISE.sub("", plain_characters(text).translate(_QUOTES))
     text = re.sub(r"(\d{0,9})([¼½¾⅓⅔])", _plain_fraction, text)
+    text = re.sub(r"(?i)(?<=\d) ?per ?cent\b", "%", re.sub(r"(?<=\S) {2,}", " ", text))
     text = _QUOTED_ROW.sub(lambda row: re.sub(r'"\s*[,;]\s*"', "\t", row[0]).strip('"'), text)
-    text = _EACH.sub(_one_by_one, _CHANCE_OF.sub(r"\1 =", text))
-    bracketed = list(brackets.find(text))
-    signed_at = len(context.above_sign_off(text))
-    bracketed = [mention for mention in bracketed if mention.start < signed_at] or bracketed
-    rest = context.above_sign_off(_without(text, bracketed))
-    # A table beside a list is a second entry, but words beside either are likely to explain it.
-    mentions = context.meant(text, bracketed, only_alone) + list(tables.find(rest))
-    mentions = mentions or context.meant(text, list(phrases.find(rest)), only_alone)
-    return _single([context.judged(text, mention) for mention in mentions])
+    return _CHANCE_OF.sub(r"\1 =", text)
 
 
 def _plain_fraction(found: re.Match[str]) -> str:
-    return str(int(found[1] or 0) + Fraction(numeric(found[2])).limit_denominator(4))
+    return str(int(found[1] or 0) + Fraction(unicodedata.numeric(found[2])).limit_denominator(4))
 
 
-def _one_by_one(found: re.Match[str]) -> str:
-    """Gives each number of "30% each for 1 and 2" its own share."""
-    if found["share"]:
-        return ", ".join(f"{found['share']} for {n}" for n in re.findall(r"\d+", found["keys"]))
-    keys = re.findall(r"\d+", found["keys_first"])
-    return ", ".join(f"{n} with {found['share_last']}" for n in keys)
+def _offered(text: str, only_alone: bool) -> tuple[list[Mention], list[tuple[int, int]]]:
+    """The mentions that are offered as an entry, and all the spans that were read."""
+    offered: list[Mention] = []
+    read, unseen = [], text
+    for find in _FIGURES + _WORDS:
+        if offered and find is _WORDS[0]:
+            break
+        mentions = list(find(unseen))
+        for mention in mentions:
+            start = min(mention.spans)[0]
+            if replaced := _REPLACED.search(text, max(0, start - 20), start):
+                read += [replaced.span(), *mention.spans]
+            elif _is_offered(unseen, mention, only_alone):
+                offered.append(mention)
+                read += mention.spans
+        unseen = blanked(unseen, (span for mention in mentions for span in mention.spans))
+    return sorted(offered, key=lambda mention: mention.spans), read
 
 
-def _without(text: str, mentions: list[Mention]) -> str:
-    """The text with those parts blanked, and everything else in its place."""
-    letters = list(text)
-    for mention in mentions:
-        letters[mention.start : mention.end] = " " * (mention.end - mention.start)
-    return "".join(letters)
+def _is_offered(text: str, mention: Mention, only_alone: bool) -> bool:
+    start, end = min(mention.spans)[0], max(mention.spans)[1]
+    before = re.split(r"[.!?]\s|\n(?![a-z])|\n$", text[max(0, start - 300) : start])[-1]
+    following = re.match(r"(?:[^.!?\n]|\.\w|\n(?=[a-z]))*[.!?]?", text[end : end + 300])
+    after = following[0] if following else ""
+    if only_alone:
+        return not re.search(r"\w", before + after) and not text[start:end].isdigit()
+    if after.endswith("?"):
+        return is_plain(re.sub(r"(?i)^\W*\w+ (you|i)\b", "", f"{before} {after[:-1]}"))
+    if mention.everyday:
+        parting = r"(?i)[,;:(]| - |\b(?:because|since|but|so)\b"
+        return is_plain(f"{re.split(parting, before)[-1]} {re.split(parting, after)[0]}")
+    return True
+
+
+def _far_from_100(mention: Mention, text: str) -> list[str]:
+    total = sum(literal_weights(mention.candidate).values())
+    in_percent = any("%" in text[start:end] for start, end in mention.spans)
+    is_off = in_percent and total and abs(total - 1) > 0.02
+    return [f"the percentages add up to {100 * total:.4g}"] if is_off else []
+
+
+def _not_to_be_picked_from(candidate: Candidate, rest: str) -> Candidate:
+    source = candidate.program.source if candidate.program else ""
+    words = words_in(rest)
+    if re.fullmatch(r"\[[1-9]\d*(, [1-9]\d*)+\]", source) and words & OF_PICKING:
+        if not words & {"weights", "chances", "probabilities", "ratio"}:
+            return numbers_or_weights(
+                [int(weight) for weight in literal_weights(candidate).values()]
+            )
+    return candidate
 
 
 def _single(found: list[Candidate]) -> Candidate | None:
-    sources = list(dict.fromkeys(each.program.source for each in found if each.program))
+    sources = {
+        str(sorted(literal_weights(each).items()) or each.program.source.split()): each.program
+        for each in found
+        if each.program
+    }
     unclear = next((each for each in found if each.problems), None)
-    if unclear or len({source.replace(" ", "") for source in sources}) < 2:
+    if unclear or len(sources) < 2:
         return unclear or next(iter(found), None)
-    shown = listed([one_line(source, 60) for source in sources[:4]])
-    return refusal(
-        f"it holds more than one distribution: {shown}. Send only the one that should play"
-    )
+    ways = {program.source: one_line(program.source, 60) for program in sources.values()}
+    return choices("it holds more than one distribution", ways)

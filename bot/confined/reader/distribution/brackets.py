@@ -36,14 +36,14 @@ def find(text: str) -> Iterator[Mention]:
             continue
         if end := _closing(text, start):
             if mention := _mention(text, start, end, done):
-                done = mention.end
+                done = mention.spans[0][1]
                 yield mention
         elif opening[0] != "(" and re.match(
             rf"\s*{NUMBER}\s*[,;:]|.*num_players", text[start + 1 : start + 200]
         ):
             shown = one_line(text[start : start + 30])
             yield Mention(
-                start, start + 1, refusal(f"the `{opening[0]}` of `{shown}` is never closed")
+                [(start, start + 1)], refusal(f"the `{opening[0]}` of `{shown}` is never closed")
             )
             return
 
@@ -71,17 +71,17 @@ def _mention(text: str, start: int, end: int, floor: int) -> Mention | None:
     before, beyond = _widen(left, text[start:end], right)
     source = _one_line(text[start - before : end + beyond])
     if before or beyond:
-        return Mention(start - before, end + beyond, expression(source))
+        return Mention([(start - before, end + beyond)], expression(source))
     numbers = [Number(typed) for typed in re.findall(NUMBER, inner)] if numeric else []
     in_sentence = re.search(
         r"\w", re.sub(r".*([:=]|\bentry is)", "", left) + right.partition("\n")[0]
     )
-    if numeric and in_sentence:
-        if (len(numbers) < 2 and "," not in inner) or (
-            text[start] == "(" and not is_complete(numbers)
-        ):
-            return None  # A footnote, or figures in a sentence.
-    return Mention(start, end, _literal(inner) or expression(source))
+    if numeric and in_sentence and len(numbers) < 2 and "," not in inner:
+        return None  # A footnote.
+    if numeric and text[start] == "(" and not is_complete(numbers):
+        if in_sentence or any(number.value > 1 and not number.whole for number in numbers):
+            return None  # Figures in a sentence, or a place on a map.
+    return Mention([(start, end)], _literal(inner) or expression(source))
 
 
 def _literal(inner: str) -> Candidate | None:

@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import pairwise
 
 from bot.protocol.program import Program
-from bot.protocol.reading import Candidate, refusal
-from bot.text import listed, percent
+from bot.protocol.reading import MOST_CHOICES, Candidate, refusal
+from bot.text import listed, one_line, percent
 
 _DIGITS = r"\d{1,20}"
 POINT_NUMBER = (
@@ -23,13 +23,12 @@ _PAIR = re.compile(rf"\s*[\"']?(\d{{1,9}})[\"']?\s*[:=]\s*({NUMBER})(?![\d.]*\s*
 
 @dataclass(frozen=True)
 class Mention:
-    """A distribution at a place in the text."""
+    """A distribution, and the very characters that it was read from."""
 
-    start: int
-    end: int
+    spans: list[tuple[int, int]]
     candidate: Candidate
-    #: It names its numbers in words, so that any other number beside it is a reason to ask.
-    exact: bool = False
+    #: People also talk like this, so it is an entry only among plain words.
+    everyday: bool = False
 
 
 @dataclass(frozen=True)
@@ -186,24 +185,42 @@ def _as_shares(weights: Sequence[tuple[int, float]]) -> str:
     return "{" + ", ".join(f"{key}: {weight:g}" for key, weight in weights if weight) + "}"
 
 
+def choices(opening: str, ways: dict[str, str]) -> Candidate:
+    """Asks which is meant. `ways` has each one's source, and the words that show it."""
+    shown = dict(list(ways.items())[:MOST_CHOICES])
+    numbered = " ".join(f"({n}) {words}." for n, words in enumerate(shown.values(), 1))
+    found = refusal(f"{opening}. {numbered} Which should play?")
+    found.choices = [Program("distribution", "python", source) for source in shown]
+    return found
+
+
 def _two_readings(text: str, by_comma: Sequence[Number], decimal: Sequence[Number]) -> Candidate:
     plain, pointed = ([(key, n.value) for key, n in enumerate(ns, 1)] for ns in (by_comma, decimal))
-    return refusal(
-        f"[{text}] can be read in two ways. To {_meaning(pointed)}, write {_list_source(decimal)}. "
-        f"To {_meaning(plain)}, write {_as_shares(plain)}"
-    )
+    ways = {_list_source(decimal): _meaning(pointed), _as_shares(plain): _meaning(plain)}
+    return _two_ways(f"[{text}]", ways)
 
 
 def numbers_or_weights(values: list[int]) -> Candidate:
     weights = list(enumerate(values, 1))
     chosen = [(value, values.count(value)) for value in dict.fromkeys(values[:50])]
+    meanings = ["play one of these numbers at random", f"as weights, {_meaning(weights)}"]
     if len(values) == 1:
-        return refusal(
-            f"{values} can be read in two ways. Write `always {values[0]}`, or for a list of one "
-            "weight, `always 1`"
-        )
-    pick = "play one of these numbers at random"
-    return refusal(
-        f"{values} can be read in two ways. To {pick}, write {_as_shares(chosen)}. "
-        f"To use it as weights, and {_meaning(weights)}, write {_as_shares(weights)}"
-    )
+        meanings = [f"always {values[0]}", "as a list of one weight, always 1"]
+    sources = [_as_shares(chosen), _as_shares(weights)]
+    return _two_ways(str(values), dict(zip(sources, meanings, strict=True)))
+
+
+def _two_ways(typed: str, meanings: dict[str, str]) -> Candidate:
+    ways = {source: f"{source}: {meaning}" for source, meaning in meanings.items()}
+    return choices(f"{one_line(typed, 80)} can be read in two ways", ways)
+
+
+def literal_weights(candidate: Candidate) -> dict[int, float]:
+    """Each number's weight, if the source is just a list or a dictionary of figures."""
+    source = candidate.program.source if candidate.program else ""
+    cell = re.compile(rf"(?:(\d{{1,9}}): )?({POINT_NUMBER}(?:/100)?)")
+    cells = [cell.fullmatch(each) for each in source[1:-1].split(", ")]
+    if source[:1] + source[-1:] not in ("[]", "{}") or not all(cells):
+        return {}
+    weights = {int(c[1] or n): Number(c[2]).value for n, c in enumerate(cells, 1) if c}
+    return {number: round(weight, 9) for number, weight in weights.items() if weight}

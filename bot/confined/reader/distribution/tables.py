@@ -1,12 +1,11 @@
 """Tables and columns, as they come from a spreadsheet or are typed a line at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from bot.confined.reader.distribution.numbers import (
     NUMBER,
-    SHARE,
     Mention,
     Number,
     from_numbers,
@@ -14,7 +13,6 @@ from bot.confined.reader.distribution.numbers import (
     is_complete,
 )
 from bot.protocol.reading import Candidate, refusal
-from bot.text import one_line
 
 _BETWEEN = r"(?:\s*(?:[:=|;)→]|[-=]>|- |, |\. |,(?=\S*[.%/E]))\s*|\s+)"
 _VALUE = rf"(?!0\d)(?P<share>{NUMBER})"
@@ -26,9 +24,9 @@ _ROW = re.compile(
 _SIDEWAYS = re.compile(
     r"(?m)^[^\d\n]{0,30}(\d[\d\t ,;|]*)\n\s*[^\d\n]{0,30}?([\d.][\d\t ,;|.%/]*)$"
 )
-_UNREAD_ROW = re.compile(
-    rf"{SHARE}|^\W*\d|^\W*(the )?(rest|others?|else|otherwise|remaining)\b", re.I
-)
+
+# Lines that each have a digit and a separator. One comma alone may be a decimal point.
+_GRID = re.compile(r"(?m)(?:^(?=.*\d)(?=.*[\t|;]|.*,\S.*,\S|(?=.*[.%]).*,).{1,200}(?:\n|\Z)){2,}")
 
 
 def find(text: str) -> Iterator[Mention]:
@@ -40,30 +38,45 @@ def find(text: str) -> Iterator[Mention]:
         for line in re.finditer(r"(?m)^(?=.*\w).*", text)
         if not re.match(r"(?i)\W*(total|sum)\b", line[0])
     ]
-    at = 0
     for pattern, group in groupby(lines, lambda line: _pattern_of(line[0])):
-        rows = list(group)
-        if pattern and len(rows) > 1:
-            neighbours = lines[max(0, at - 1) : at] + lines[at + len(rows) :][:1]
+        if pattern and len(rows := list(group)) > 1:
             cells = [found for row in rows if (found := pattern.fullmatch(row[0]))]
             gaps = [text.count("\n", a.end(), b.start()) for a, b in pairwise(rows)]
             table = _column(cells, gaps) if pattern is _CELL else _rows(cells)
-            table = _unread_row([line[0] for line in neighbours]) or table
-            yield Mention(rows[0].start(), rows[-1].end(), table)
-        at += len(rows)
+            yield Mention([row.span() for row in rows], table)
+
+
+def find_wide(text: str) -> Iterator[Mention]:
+    """A table in any order of columns, if one can only be the numbers and one only their shares."""
+    for block in _GRID.finditer(text):
+        separator = next(each for each in "\t|;," if each in block[0])
+        cell = re.compile(
+            rf"(?m)(?:^|(?<=[{separator}])) *([^{separator}\n]*?) *(?=[{separator}]|$)"
+        )
+        lines = re.compile(".+").finditer(text, *block.span())
+        rows = [list(cell.finditer(text, *line.span())) for line in lines]
+        if len(set(map(len, rows))) > 1:
+            continue
+        columns = [each for each in zip(*rows, strict=True) if _is_numeric(each)]
+        shares = [each for each in columns if is_complete([Number(c[1]) for c in each], 0.001)]
+        keys = [each for each in columns if each not in shares and _are_playable(each)]
+        if len(shares) == len(keys) == 1:
+            pairs = [(int(k[1]), Number(s[1])) for k, s in zip(keys[0], shares[0], strict=True)]
+            yield Mention([each.span() for each in keys[0] + shares[0]], from_pairs(pairs))
+
+
+def _is_numeric(column: Sequence[re.Match[str]]) -> bool:
+    return all(re.fullmatch(NUMBER, cell[1]) for cell in column)
+
+
+def _are_playable(column: Sequence[re.Match[str]]) -> bool:
+    return len({cell[1] for cell in column if re.fullmatch(r"[1-9]\d{0,8}", cell[1])}) == len(
+        column
+    )
 
 
 def _pattern_of(line: str) -> re.Pattern[str] | None:
     return next((each for each in (_CELL, _ROW) if len(line) < 200 and each.fullmatch(line)), None)
-
-
-def _unread_row(neighbours: list[str]) -> Candidate | None:
-    for line in filter(_UNREAD_ROW.search, neighbours):
-        return refusal(
-            f"the row `{one_line(line, 60)}` cannot be read with the rest; "
-            "give one number and its probability on each line, as in `4: 10%`"
-        )
-    return None
 
 
 def _column(cells: list[re.Match[str]], gaps: list[int]) -> Candidate:
@@ -111,5 +124,6 @@ def _on_its_side(text: str) -> Iterator[Mention]:
         if is_table and not upright and max(map(len, keys)) < 10:
             if is_complete(numbers := list(map(Number, shares))) or keys[:2] == ["1", "2"]:
                 yield Mention(
-                    *table.span(), from_pairs(list(zip(map(int, keys), numbers, strict=True)))
+                    [table.span(1), table.span(2)],
+                    from_pairs(list(zip(map(int, keys), numbers, strict=True))),
                 )

@@ -1,0 +1,123 @@
+"""Numbers with their shares, in words: "1 half the time, otherwise 2 or 3", or "in the ratio"."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from bot.confined.reader.distribution.numbers import (
+    SHARE,
+    Mention,
+    Number,
+    from_pairs,
+    is_complete,
+)
+
+WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen".split()
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}
+_SPELT = rf"\b(?:(?:an?|one|two|three|four|other)[ -])?(?:{'|'.join(_PARTS)})s?\b"
+_SHARE = rf"(?:(?<![\w.]){SHARE}|{_SPELT})"
+_WHOLE = (
+    r"(?:(?<![\w./])(?<!\b0,)[1-9]\d{0,8}(?![\w/%]| %|\.\d|,\d+ ?%)"
+    rf"|\b(?:{'|'.join(WORDS)})s?\b(?![ -](?:{'|'.join(_PARTS)})s?\b(?! (?:of )?the time)))"
+)
+_RANGE = rf"(?:between {_WHOLE} and |{_WHOLE}(?: ?- ?|\sto\s|\sthrough\s)){_WHOLE}"
+_AND = r"(?:,?\s(?:or|and)\s|,\s?)"
+_SET = rf"(?:{_RANGE}|{_WHOLE}(?:{_AND}{_WHOLE}){{0,50}})"
+_LINK_WORDS = (
+    "with|at|on|for|of|an?|the|chances?|probability|prob|time|rounds|play|pick|choose|go|i|"
+    "numbers?|always|random|randomly|from|either|gets?|to|split|evenly|over|among"
+)
+_LINK = rf"(?:\s*\b(?:{_LINK_WORDS})\b\s*|[ \t]*(?:[-=]>|[:=→|(]|- )){{0,9}}?[ \t]*"
+_OF_THE_TIME = r"(?:\s(?:of\s)?(?:the\s)?(?:time|rounds))?"
+_REST = rf"\b(?:otherwise|else|(?:the\s)?(?:rest|remainder){_OF_THE_TIME})\b"
+_PART = re.compile(
+    rf"(?P<set>{_SET})(?:\seach)?{_LINK}(?P<share>{_SHARE}|{_REST}){_OF_THE_TIME}"
+    rf"(?:\s(?:chance|probability))?(?:\seach)?"
+    rf"|(?P<share2>{_SHARE}|{_REST})(?:\seach)?{_LINK}(?:each of )?(?P<set2>{_SET})"
+    r"(?: each\b)?",
+    re.IGNORECASE,
+)
+
+_KEYS = rf"[\[(]?(?P<keys>{_RANGE}|{_WHOLE}(?:{_AND}{_WHOLE}){{1,50}})[\])]?"
+_WEIGHT = rf"(?:{_SHARE}|\d{{1,9}}(?:\.\d+)?)"
+_WEIGHTS = rf"[\[(]?(?P<weights>{_WEIGHT}(?:(?:{_AND}| ?: ?|;\s?|-(?=\d\d)){_WEIGHT}){{1,50}})[\])]?"
+_NAMED = r"(?:the\s|a\s)?(?:ratio|proportions?|weights|probabilities|chances|odds)(?:\sof)?"
+_RESPECTIVELY = r"(?:,?\s(?:respectively|in that order))?"
+_CALL = r"(?:(?:np|numpy)\.)?(?:random\.)?choices?\(\s*"
+_SIDE_BY_SIDE = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"{_CALL}{_KEYS},\s*(?:(?:p|weights)\s?=\s?)?{_WEIGHTS}\s*\)(?:\[0\])?",
+        rf"{_KEYS},?\s(?:(?:with|at|in)\s(?:{_NAMED}\s)?|weighted\s){_WEIGHTS}{_RESPECTIVELY}",
+        rf"(?:{_NAMED}:?\s)?(?<![\w.]){_WEIGHTS}\s(?:for|on|between|over)\s"
+        rf"(?:the\s)?(?:numbers\s)?{_KEYS}{_RESPECTIVELY}",
+    )
+]
+
+
+def whole(word: str) -> int:
+    return int(word) if word.isdigit() else WORDS.index(word.lower()) + 1
+
+
+def find_side_by_side(text: str) -> Iterator[Mention]:
+    """A list of numbers, and a list of as many weights."""
+    for pattern in _SIDE_BY_SIDE:
+        for found in pattern.finditer(text):
+            keys = _numbers(found["keys"])
+            weights = [_share(each) for each in re.findall(f"(?i){_WEIGHT}", found["weights"])]
+            is_named = re.search(r"(?i)ratio|weight|proportion|odds", found[0])
+            if len(keys) == len(weights) and (is_named or is_complete(weights)):
+                yield Mention([found.span()], from_pairs(list(zip(keys, weights, strict=True))))
+
+
+def find_parts(text: str, complete: bool) -> Iterator[Mention]:
+    """Runs of parts that add up to everything; or else, those that do not."""
+    runs: list[list[re.Match[str]]] = []
+    for part in _PART.finditer(text):
+        gap = text[runs[-1][-1].end() : part.start()] if runs else "x\n\n"
+        if "\n\n" in gap and gap.strip():
+            runs.append([])
+        runs[-1].append(part)
+    for run in runs:
+        readings = [pairs for each in (False, True) if (pairs := _pairs(run, each))]
+        adding_up = [pairs for pairs in readings if is_complete([n for _, n in pairs])]
+        is_entry = len(run) > 1 or (adding_up and adding_up[0][0][0] < 1000)
+        if readings and is_entry and bool(adding_up) == complete:
+            entry = from_pairs((adding_up or readings)[0])
+            yield Mention([part.span() for part in run], entry, len(run) == 1 or not complete)
+
+
+def _pairs(run: list[re.Match[str]], each_unsaid: bool) -> list[tuple[int, Number]]:
+    """In "2 and 3 with 20%", the share may be for both together, or for each."""
+    pairs, rests = [], []
+    for part in run:
+        numbers, typed = _numbers(part["set"] or part["set2"]), part["share"] or part["share2"]
+        if re.fullmatch(_REST, typed, re.IGNORECASE):
+            rests.append(numbers)
+        elif each_unsaid or "each" in part[0].lower() or len(numbers) == 1:
+            pairs += [(number, _share(typed)) for number in numbers]
+        else:
+            pairs += _split(_share(typed).value, numbers)
+    left = 1 - sum(share.value for _, share in pairs)
+    if not rests:
+        return pairs
+    return pairs + _split(left, rests[0]) if len(rests) == 1 and pairs and left > 1e-9 else []
+
+
+def _split(share: float, numbers: list[int]) -> list[tuple[int, Number]]:
+    each = Fraction(share / max(1, len(numbers))).limit_denominator(10**6) if share >= 0 else 0
+    return [(number, Number(str(each))) for number in numbers]
+
+
+def _numbers(words: str) -> list[int]:
+    numbers = [whole(each) for each in re.findall(rf"(?i)\d+|\b(?:{'|'.join(WORDS)})(?=s?\b)", words)]
+    if re.fullmatch(_RANGE, words, re.IGNORECASE):
+        return list(range(numbers[0], numbers[1] + 1)) if numbers[1] - numbers[0] < 1000 else []
+    return numbers
+
+
+def _share(typed: str) -> Number:
+    if not typed[0].isalpha():
+        return Number(typed)
+    *many, part = re.split("[ -]", typed.lower().removesuffix("s"))
+    return Number(f"{whole(many[0]) if many and many[0] in WORDS else 1}/{_PARTS[part]}")

@@ -1,0 +1,40 @@
+"""Reads one text, such as a message's body or a file, and accounts for all of it."""
+
+from collections.abc import Collection
+
+from bot.confined.reader.commands import find_instructions, find_pick
+from bot.confined.reader.distribution import find_distribution, script
+from bot.confined.reader.foreign import find_foreign
+from bot.confined.reader.found import Found, around_code
+from bot.confined.reader.frame import without_frame
+from bot.confined.reader.plain_words import unread
+from bot.confined.reader.python import find_python
+from bot.protocol.reading import Reading, Request
+
+# Beside one of these, a list in a sentence is being talked about, not entered.
+_ABOUT_AN_ENTRY = {"withdraw", "stop", "yes", "not me"}
+
+
+def read_text(
+    request: Request, text: str, names: Collection[str] = (), file_name: str | None = None
+) -> Reading:
+    """`names` are the words of the sender's name, in lower case."""
+    code = find_foreign(text, request, file_name) or find_python(text, request, bool(file_name))
+    if not code and "distribution" in request.kinds:
+        code = script.find(text)
+    found = around_code(text, code) if code else Found(None, text)
+    said = find_instructions(without_frame(found.rest, names))
+    if not code and "distribution" in request.kinds:
+        found = find_distribution(said.rest, bool(_ABOUT_AN_ENTRY & set(said.commands)))
+    else:
+        found.rest = said.rest
+    if found.candidate and (leaving := {"withdraw", "not me"} & set(said.commands)):
+        found.doubts.append(f'it holds an entry, and also says "{min(leaving)}"')
+    return Reading(
+        found.candidate,
+        said.commands,
+        said.name,
+        unread=unread(found.rest, names),
+        doubts=found.doubts,
+        pick=None if code else find_pick(said.rest),
+    )

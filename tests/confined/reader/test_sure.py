@@ -1,0 +1,152 @@
+"""A reading is sure only when all of the sender's own text is accounted for."""
+
+import ast
+import json
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.config import default_settings
+from bot.confined.reader.job import read
+from bot.post.own_letters import own_lines
+from bot.protocol.reading import Request
+from bot.sandbox.jobs import evaluate
+from tests.support.contests import ROOT, SUBJECT, always, message
+from tests.support.playing import GUARD
+
+FOLDER = ROOT / "tests/chatty-mail"
+OWN_LINES = own_lines(default_settings("smallest-number"))
+REQUEST = Request(["distribution", "class"], ["python"], None, own_lines=OWN_LINES, subject=SUBJECT)
+TEXTS = json.loads((FOLDER / "more.json").read_text())
+
+
+def reading_of(text, **details):
+    """The tests' own messages can safely be read in this process, which is quicker."""
+    return read(REQUEST, bytes(message("Joan Example <joan@example.org>", text, **details)))
+
+
+def entry_in(reading):
+    found = reading.candidate
+    if not found or found.problems:
+        return None
+    if found.program.kind == "class":
+        return ast.dump(ast.parse(found.program.source))
+    weights = evaluate(found.program, GUARD, 5, 100)
+    return [round(weight / sum(weights), 5) for weight in weights]
+
+
+def wanted(case):
+    if "program" in case:
+        return ast.dump(ast.parse(case["program"]))
+    return [round(each, 5) for each in case["probabilities"]] if "probabilities" in case else None
+
+
+@cache
+def samples():
+    expected = json.loads((FOLDER / "expected.json").read_text())
+    found = [(case, read(REQUEST, (FOLDER / f"{n}.eml").read_bytes())) for n, case in expected.items()]
+    return found + [(case, reading_of(case["text"])) for case in TEXTS]
+
+
+def test_no_sure_reading_is_wrong():
+    for case, reading in samples():
+        if reading.sure:
+            assert entry_in(reading) in (None, wanted(case)), case
+            assert not (case.get("no_command") and reading.commands), case
+
+
+def test_clear_entries_are_read_and_most_of_them_are_sure():
+    clear = [(case, reading) for case, reading in samples() if case["want"] == "entry"]
+    assert [case for case, reading in clear if entry_in(reading) != wanted(case)] == []
+    assert sum(reading.sure for _, reading in clear) > len(clear) * 2 / 3
+
+
+def test_few_other_messages_are_offered_as_entries():
+    others = [entry_in(reading) for case, reading in samples() if case["want"] == "no-entry"]
+    assert sum(map(bool, others)) <= len(others) / 7
+
+
+@pytest.mark.parametrize(
+    ("text", "unread"),
+    [
+        ("Starting from 2: [0.5, 0.5]", "Starting from 2"),
+        ("If there are under 10 players [0.5, 0.5], otherwise always 2", "under 10 players"),
+        ("Random from 1 to 5.\n\nBut never 3.", "But never 3"),
+        ("Always 4. With over 10 players, 5.", "over 10 players"),
+        ("1: 50\n2: 30\nothers: 20", "others: 20"),
+        ("0.5\t\t0.5", "empty cell"),
+        ("30%, 30%, 20%", "add up to 80"),
+        ("[0.5, 0.5]\n\nCheers,\nJoan\nSwap 2", "Swap 2"),
+        (always(1) + "\nOn second thoughts, no.", "second thoughts, no"),
+        ("Nicht\nwithdraw", "Nicht"),
+        ("Withdraw?", "?"),
+    ],
+)
+def test_what_was_not_understood_is_named(text, unread):
+    reading = reading_of(text)
+    assert reading.candidate or reading.commands
+    assert unread in " ".join(reading.unread + reading.doubts)
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("Hi Sam,\n\nI'd like to withdraw from the contest, sorry.\n\nJoan", "withdraw"),
+        ("Could you take me out of the contest, please?", "withdraw"),
+        ("Please stop sending me these.", "stop"),
+        ("Yes, that is right. Thanks!", "yes"),
+        ("I didn't send that.", "not me"),
+        ("Status?", "status"),
+    ],
+)
+def test_a_command_may_be_said_in_a_sentence(text, command):
+    reading = reading_of(text)
+    assert (reading.commands, reading.sure) == ([command], True)
+
+
+def test_a_fresh_subject_is_the_senders_text_and_an_inherited_one_is_not():
+    assert not reading_of("Always 4.", subject=f"{SUBJECT} (not for real)").sure
+    assert reading_of("Always 4.", subject=f"Re: {SUBJECT} (not for real)").sure
+    assert reading_of("Always 4.", subject=f"{SUBJECT} 2027: entry from Joan").sure
+
+
+@pytest.mark.parametrize(
+    ("text", "pick"), [("2", 2), ("The second one, please.", 2), ("Always 2", None), ("Not 2", None)]
+)
+def test_a_number_alone_may_pick_a_choice(text, pick):
+    assert reading_of(text).pick == pick
+
+
+def test_several_entries_are_numbered():
+    found = reading_of("[0.5, 0.5] or else [0.2, 0.8]").candidate
+    assert [each.source for each in found.choices] == ["[0.5, 0.5]", "[0.2, 0.8]"]
+    assert "(1) [0.5, 0.5]. (2) [0.2, 0.8]." in found.problems[0].message
+
+
+REMARKS = [
+    "Actually, no.",
+    "Make the last one bigger.",
+    "That was my brother's idea, not mine.",
+    "Das stimmt nicht.",
+    "Is that allowed?",
+    "Skip 2",
+]
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from([case["text"] for case in TEXTS if case["want"] == "entry"]),
+    st.sampled_from(REMARKS) | st.sampled_from(["7", "12", "0.4", "15%", "3, 4"]),
+    st.sampled_from([" ", "\n", "\n\n"]),
+    st.integers(0, 9),
+)
+def test_an_added_remark_or_number_changes_nothing_or_makes_it_unsure(text, extra, gap, place):
+    pieces = text.split("\n\n")
+    pieces.insert(place % (len(pieces) + 1), extra)
+    at = pieces.index(extra)
+    changed = gap.join(filter(None, ["\n\n".join(pieces[:at]), extra, "\n\n".join(pieces[at + 1 :])]))
+    before, after = reading_of(text), reading_of(changed)
+    if before.sure and after.sure and after.candidate and not after.candidate.problems:
+        assert extra not in REMARKS and entry_in(after) == entry_in(before)
