@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterable
 #: Beside a list of whole numbers, these hint that the numbers are to be played, and are no weights.
 OF_PICKING = frozenset(
     """
-    among any anything between equal equally from inclusive likely numbers random randomly these uniform
-    uniformly
+    among any anything between equal equally from inclusive likely numbers random randomly these
+    uniform uniformly
     """.split()
 )
 _WORDS = OF_PICKING | frozenset(
@@ -31,14 +31,14 @@ _WORDS = OF_PICKING | frozenset(
 )
 _FORMULAS = re.compile(
     r"""\b(?: thank\ you | many\ thanks | (?:thanks\ )?for\ (?:organi[sz]ing|running\ this)
-    | wish\ me\ luck | good\ luck(?:\ (?:all|everyone|to\ (?:all|everyone)))? | have\ fun | count\ me\ in
+    | wish\ me\ luck | good\ luck(?:\ (?:to\ )?(?:all|everyone))? | have\ fun | count\ me\ in
     | (?:what\ a\ )?(?:fun|nice|great|lovely)\ (?:idea|contest|game|challenge)
     | looking\ forward\ to\ (?:it|the\ results) | fingers\ crossed | sign\ me\ up
     | (?:this|new|attached)\ one | instead(?!\s+of\b) | subject\ line | as\ follows
     | (?:total|sum)\W{0,9}(?:100(?:[.,]0+)?(?:\ ?%)?|1(?:[.,]0+)?)(?![\d.,%]\d|\d|%)
     | import\ (?:random|math|numpy(?:\ as\ np)?) | [0-9a-f]{32}
     )(?!\w)
-    | ^[ \t]*\w+[ ]?=[ ]*$ | ^\s*(?:```|~~~)\w* | [:;]-?[)D](?!\w)""",
+    | ^[ \t]*\w+[ ]?=[ ]*$ | ^[ \t]*(?:```|~~~)\w* | [:;]-?[)D](?!\w)""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
 _REQUEST = re.compile(r"(?i)\b(?:can|could|would|will) you\b([^.!?]{0,2000})\?")

@@ -46,7 +46,9 @@ def wanted(case):
 @cache
 def samples():
     expected = json.loads((FOLDER / "expected.json").read_text())
-    found = [(case, read(REQUEST, (FOLDER / f"{n}.eml").read_bytes())) for n, case in expected.items()]
+    found = [
+        (case, read(REQUEST, (FOLDER / f"{n}.eml").read_bytes())) for n, case in expected.items()
+    ]
     return found + [(case, reading_of(case["text"])) for case in TEXTS]
 
 
@@ -113,7 +115,8 @@ def test_a_fresh_subject_is_the_senders_text_and_an_inherited_one_is_not():
 
 
 @pytest.mark.parametrize(
-    ("text", "pick"), [("2", 2), ("The second one, please.", 2), ("Always 2", None), ("Not 2", None)]
+    ("text", "pick"),
+    [("2", 2), ("The second one, please.", 2), ("Always 2", None), ("Not 2", None)],
 )
 def test_a_number_alone_may_pick_a_choice(text, pick):
     assert reading_of(text).pick == pick
@@ -146,7 +149,9 @@ def test_an_added_remark_or_number_changes_nothing_or_makes_it_unsure(text, extr
     pieces = text.split("\n\n")
     pieces.insert(place % (len(pieces) + 1), extra)
     at = pieces.index(extra)
-    changed = gap.join(filter(None, ["\n\n".join(pieces[:at]), extra, "\n\n".join(pieces[at + 1 :])]))
+    changed = gap.join(
+        filter(None, ["\n\n".join(pieces[:at]), extra, "\n\n".join(pieces[at + 1 :])])
+    )
     before, after = reading_of(text), reading_of(changed)
     if before.sure and after.sure and after.candidate and not after.candidate.problems:
         assert extra not in REMARKS and entry_in(after) == entry_in(before)

@@ -40,7 +40,9 @@ _PART = re.compile(
 
 _KEYS = rf"[\[(]?(?P<keys>{_RANGE}|{_WHOLE}(?:{_AND}{_WHOLE}){{1,50}})[\])]?"
 _WEIGHT = rf"(?:{_SHARE}|\d{{1,9}}(?:\.\d+)?)"
-_WEIGHTS = rf"[\[(]?(?P<weights>{_WEIGHT}(?:(?:{_AND}| ?: ?|;\s?|-(?=\d\d)){_WEIGHT}){{1,50}})[\])]?"
+_WEIGHTS = (
+    rf"[\[(]?(?P<weights>{_WEIGHT}(?:(?:{_AND}| ?: ?|;\s?|-(?=\d\d)){_WEIGHT}){{1,50}})[\])]?"
+)
 _NAMED = r"(?:the\s|a\s)?(?:ratio|proportions?|weights|probabilities|chances|odds)(?:\sof)?"
 _RESPECTIVELY = r"(?:,?\s(?:respectively|in that order))?"
 _CALL = r"(?:(?:np|numpy)\.)?(?:random\.)?choices?\(\s*"
@@ -110,7 +112,9 @@ def _split(share: float, numbers: list[int]) -> list[tuple[int, Number]]:
 
 
 def _numbers(words: str) -> list[int]:
-    numbers = [whole(each) for each in re.findall(rf"(?i)\d+|\b(?:{'|'.join(WORDS)})(?=s?\b)", words)]
+    numbers = [
+        whole(each) for each in re.findall(rf"(?i)\d+|\b(?:{'|'.join(WORDS)})(?=s?\b)", words)
+    ]
     if re.fullmatch(_RANGE, words, re.IGNORECASE):
         return list(range(numbers[0], numbers[1] + 1)) if numbers[1] - numbers[0] < 1000 else []
     return numbers
