@@ -10,17 +10,17 @@ from pathlib import PurePath
 
 from bot.confined.reader import quotations
 from bot.confined.reader.body import Body, parse, read_body
+from bot.confined.reader.documents import texts_of
 from bot.confined.reader.one_text import read_text
 from bot.confined.reader.plain_words import unread, words_in
 from bot.protocol.commands import COMMANDS
 from bot.protocol.headers import TOKEN, decode_words, read_sender
-from bot.protocol.limits import LONGEST_TEXT, OverLimit
+from bot.protocol.limits import OverLimit
 from bot.protocol.program import SUFFIXES
 from bot.protocol.reading import (
     LONGEST_EXCERPT,
     MOST_CHOICES,
     MOST_TOKENS,
-    TOO_LONG,
     Candidate,
     Reading,
     Request,
@@ -46,10 +46,7 @@ def read(request: Request, data: bytes) -> Reading:
     try:
         if request.file_name is None:
             return _read_message(request, data)
-        if len(data) > LONGEST_TEXT:
-            raise OverLimit(TOO_LONG)
-        files = [(request.file_name, decode(data).replace("\0", ""))]
-        return _with_files(request, Reading(), files)
+        return _with_files(request, Reading(), texts_of(request.file_name, data))
     except OverLimit as limit:
         return Reading(refusal(f"it is too large to read: {limit}"))
     except (RecursionError, MemoryError):
