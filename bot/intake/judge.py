@@ -15,6 +15,8 @@ from bot.sandbox.process import template
 
 PLAYERS, ROUNDS = 5, 100
 _READER_SECONDS, _READER_MEMORY_MB = 10, 512
+_DOCUMENT_PACKAGES = ("asn1crypto", "docx", "et_xmlfile", "lxml", "openpyxl")
+_READER = ("bot.confined.reader.job", "bot.confined.reader.libraries", *_DOCUMENT_PACKAGES)
 
 
 @dataclass
@@ -81,9 +83,7 @@ def read(settings: Settings, guard: Guard, data: bytes, **about: Any) -> Reading
     )
     guard = replace(guard, move_seconds=_READER_SECONDS, memory_mb=_READER_MEMORY_MB)
     try:
-        answer = ask(
-            template("bot.confined.reader.job"), guard, [json.dumps(asdict(request)).encode(), data]
-        )
+        answer = ask(template(*_READER), guard, [json.dumps(asdict(request)).encode(), data])
     except EntryFailed:
         limits = f"{_READER_SECONDS} seconds and {_READER_MEMORY_MB} MB"
         return Reading(

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from email import message_from_bytes
 from email.message import Message
 
-from bot.confined.reader import libraries
 from bot.confined.reader.documents import OPENED, TEXT_FILES, suffix_of, texts_of
 from bot.confined.reader.html_text import html_to_text
 from bot.protocol.headers import decode_words
@@ -16,8 +15,6 @@ UNOPENED = {".dat", ".doc", ".odt", ".ods", ".pages", ".numbers", ".pdf", ".rtf"
 UNOPENED |= {".7z", ".rar", ".gz", ".mlx", ".pyc"}
 _ENCRYPTED = "an encrypted message (the bot has no key, so turn encryption off)"
 _NARROWEST_FLOW = 30
-
-libraries.load()
 
 
 @dataclass

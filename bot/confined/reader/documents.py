@@ -93,8 +93,27 @@ def _archive(data: bytes) -> list[tuple[str, str]]:
 def _notebook(data: bytes) -> str:
     cells = [cell for cell in json.loads(decode(data))["cells"] if cell["cell_type"] == "code"]
     sources = [_without_magics("".join(cell["source"])).strip("\n") for cell in cells]
+    while len(sources) > 1 and _only_tries_out(sources[-1], "\n".join(sources[:-1])):
+        sources.pop()
     # JSON can spell half of a surrogate pair, which is no text.
     return ("\n\n".join(filter(None, sources)) + "\n").encode(errors="replace").decode()
+
+
+def _only_tries_out(cell: str, above: str) -> bool:
+    """Whether a last cell defines nothing, and only calls what the cells above have defined."""
+    try:
+        own, earlier = (list(ast.walk(ast.parse(each))) for each in (cell, above))
+    except (SyntaxError, ValueError):
+        return False
+    definitions = ast.FunctionDef | ast.ClassDef
+    known = {node.id for node in earlier if isinstance(node, ast.Name)}
+    known |= {node.name for node in earlier if isinstance(node, definitions)}
+    called = {node.func for node in own if isinstance(node, ast.Call)}
+    used = {node.id for node in own if isinstance(node, ast.Name) and node not in called}
+    adds = any(isinstance(node, definitions | ast.Lambda | ast.alias) for node in own)
+    has_player = any(isinstance(node, definitions) for node in earlier)
+    changes = any(isinstance(node, ast.Global) for node in earlier) or "play" in used
+    return has_player and not (adds or changes or used & known)
 
 
 def _without_magics(source: str) -> str:

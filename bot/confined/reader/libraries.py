@@ -1,15 +1,15 @@
-"""Loads the reader's libraries in the template: a confined process may not read their files."""
+"""What the reader's template loads, since a confined process may not read its files."""
 
+import mimetypes
 from importlib import import_module
 
 from bot.text import decode
 
-FOR_DOCUMENTS = ("asn1crypto.cms", "docx", "openpyxl")
 
-
-def load() -> None:
-    for name in FOR_DOCUMENTS:
-        import_module(name)
+def allow(packages: tuple[str, ...]) -> None:
+    """The document packages may be read, so only the message that needs one loads it."""
+    import_module("typing_extensions")  # For python-docx. It has no folder to be allowed.
+    mimetypes.init()  # openpyxl would look in /etc.
     # chardet reads its tables when it first has to weigh one charset against another.
     decode(b"caf\xe9")
     decode(b"\xcd\xf5\x86\xb4", "gb2312")
