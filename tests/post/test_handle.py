@@ -14,7 +14,7 @@ def break_on(monkeypatch, word, error):
 def test_a_message_that_crashes_the_handler_is_set_aside(contest, smtp, monkeypatch):
     with monkeypatch.context() as patched:
         break_on(patched, b"poison", KeyError("oops"))
-        contest.deliver(message("Joan", "Always 4.\n\npoison"))
+        contest.deliver(message("Joan", "Always 4.", Keywords="poison"))
         assert contest.write("Bernie", "Always 2.")
     assert "joan@example.org was set aside" in text(smtp.to("Sam")[0])
     (line,) = contest.status()["attention"]
