@@ -15,6 +15,10 @@ class UsageError(BotError):
     exit_status = 2
 
 
+class GameSlip(UsageError):
+    """A mistake in the game's own code, with its line. It excludes nobody."""
+
+
 class NewerFormat(UsageError):
     """A later release wrote this folder, so this one must leave it alone."""
 

@@ -23,6 +23,8 @@ class Standing:
     against: dict[str, tuple[float, float]] = field(default_factory=dict)
     grade: str | None = None
     members: list[str] = field(default_factory=list)
+    #: Matches won, tied and lost, where those decide the ranks.
+    record: dict[str, int | float] | None = None
 
     def stands_for(self, name: str) -> bool:
         return name in self.members if self.members else name == self.entry
@@ -55,6 +57,10 @@ class TournamentResult:
     #: In final results: each move's share of play in each phase of a match.
     mix: dict[str, list[float]] = field(default_factory=dict)
     insights: Insights = field(default_factory=Insights)
+    #: The key of `scores` that decides the ranks, if it is not the game's first scoring.
+    ranked_by: str | None = None
+    noise: float = 0
+    end_chance: float = 0
 
     def standing_of(self, name: str) -> Standing | None:
         return next((row for row in self.standings if row.stands_for(name)), None)

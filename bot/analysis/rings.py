@@ -37,7 +37,7 @@ class Gift:
 
 def gifts(game: Game, tally: Tally, players: int, rounds: int) -> Iterator[Gift]:
     """Entries that fall far behind one opponent, and hardly any other."""
-    widest = np.ptp(game.score(possible_rounds(game))[0].astype(np.int64), axis=-1).max()
+    widest = np.ptp(game.score(possible_rounds(game))[0].astype(float), axis=-1).max()
     leads = _leads(game, tally, players, rounds)
     generous = (leads >= LARGE_GIFT * widest).any(axis=0) & (widest > 0)
     for follower in np.flatnonzero(generous).tolist():

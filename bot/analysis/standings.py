@@ -9,28 +9,30 @@ import numpy as np
 from bot.analysis.intervals import half_width, too_close
 from bot.analysis.overall import shared_ranks
 from bot.analysis.results import Exclusion, Standing, TournamentResult
-from bot.arrays import Floats
+from bot.arrays import Floats, Scores
 from bot.config import Tournament
+from bot.engine.batch import MatchSetup
 from bot.engine.passes import Repetitions
 from bot.engine.players import Player
 from bot.engine.tally import COURSE, MIX, Tally, mix_step, phase_ends
 from bot.engine.tournament import Outcome
-from bot.games import Game
+from bot.games import Game, load_game
 from bot.text import blank_addresses
 
 Rows = dict[str, list[int]]  # The players behind each row of a table.
 FIRST_REPETITIONS = 32  # Fewer would often stop on an interval that is narrow by luck.
 MOST_OPPONENTS = 30
+WINS = "wins"
 
 
-def repetitions_for(tournament: Tournament) -> Repetitions:
+def repetitions_for(tournament: Tournament, setup: MatchSetup) -> Repetitions:
     """With `auto`, repetitions double until every interval is narrow enough, up to the cap."""
 
     def wanted(tally: Tally, players: Sequence[Player]) -> int:
         if tournament.repetitions != "auto":
             return tournament.repetitions
         if tally.repetitions:
-            rounds = tally.matches_each(len(players)) * tournament.rounds
+            rounds = tally.matches_each(len(players)) * rounds_a_lineup(setup, tally)
             totals = tally.totals(len(players))[..., 0]
             playing = [n for n, player in enumerate(players) if player.ranked and rounds[n]]
             if all(
@@ -42,14 +44,20 @@ def repetitions_for(tournament: Tournament) -> Repetitions:
     return wanted
 
 
+def rounds_a_lineup(setup: MatchSetup, tally: Tally) -> float:
+    """The rounds that one lineup plays in a repetition, on average."""
+    return setup.mean_rounds(tally.repetitions) * load_game(setup.game).rotations
+
+
 def tournament_result(
-    game: Game,
+    setup: MatchSetup,
     tournament: Tournament,
     outcome: Outcome,
     teams: Mapping[str, Sequence[str]],
     closed: bool,
     sat_out: list[str],
 ) -> TournamentResult:
+    game = load_game(setup.game)
     result = TournamentResult(
         tournament.name,
         tournament.rounds,
@@ -57,6 +65,9 @@ def tournament_result(
         skipped=outcome.skipped,
         passes=outcome.passes,
         sat_out=sat_out,
+        ranked_by=WINS if setup.wins else None,
+        noise=setup.noise,
+        end_chance=setup.end_chance,
     )
     result.excluded = [
         Exclusion(name, blank_addresses(str(fault)), fault.line, fault.round, fault.overrun)
@@ -64,8 +75,9 @@ def tournament_result(
     ]
     if not (tally := outcome.tally):
         return result
-    result.repetitions, result.matches = tally.repetitions, tally.repetitions * len(tally.lineups)
-    table = _Table(game, tournament.rounds, tally, outcome.players, closed)
+    result.repetitions = tally.repetitions
+    result.matches = tally.repetitions * len(tally.lineups) * game.rotations
+    table = _Table(setup, tally, outcome.players, closed)
     playing = {p.name: n for n, p in enumerate(outcome.players) if p.name not in outcome.excluded}
     entries = {name: n for name, n in playing.items() if outcome.players[n].ranked}
     rows, unranked = _grouped(entries, teams, absent=[*outcome.excluded, *sat_out])
@@ -74,7 +86,7 @@ def tournament_result(
     result.standings = table.ranked(rows)
     result.unranked = [table.standing(name, members) for name, members in unranked.items()]
     if closed:
-        result.mix = _mix(game, tally)
+        result.mix = _mix(game, tally) if MIX in tally.counters else {}
         own = {name: n for name, n in tally.counters.items() if name not in (COURSE, MIX)}
         if own:
             seated = [
@@ -105,39 +117,53 @@ def _grouped(
 
 class _Table:
     def __init__(
-        self, game: Game, rounds: int, tally: Tally, players: list[Player], closed: bool
+        self, setup: MatchSetup, tally: Tally, players: list[Player], closed: bool
     ) -> None:
-        self._game, self._players = game, players
-        self._totals = tally.totals(len(players))
-        self._rounds = tally.matches_each(len(players)) * rounds
-        phase_shares = np.diff([0, *phase_ends(rounds)]) / rounds
-        course = tally.by_player(tally.counters[COURSE], len(players))
-        self._course = course / (tally.repetitions * phase_shares)
+        self._game = game = load_game(setup.game)
+        self._players, self._wins = players, setup.wins
+        rounds, lineups = rounds_a_lineup(setup, tally), tally.matches_each(len(players))
+        totals = tally.totals(len(players))
+        #: By scoring: each player's total in each repetition, and what its mean is taken over.
+        self._scores: dict[str, tuple[Floats, Scores]] = {
+            scoring: (totals[..., column], lineups * rounds)
+            for column, scoring in enumerate(game.scorings)
+        }
+        if setup.wins:
+            self._won, self._tied = totals[..., -2], totals[..., -1]
+            self._scores[WINS] = self._won + self._tied / 2, lineups * game.rotations
+        self._course = None
+        if COURSE in tally.counters:
+            phase_rounds = np.outer(np.maximum(1, lineups), np.diff([0, *phase_ends(setup.rounds)]))
+            course = tally.by_player(tally.counters[COURSE], len(players))
+            self._course = course / (tally.repetitions * phase_rounds)
         shown = game.seating.cast or (closed and game.seating.size)
         self._against = head_to_head(tally, len(players), rounds) if shown else None
 
     def ranked(self, rows: Rows) -> list[Standing]:
-        sign = 1 if self._game.lowest_wins else -1
+        by = WINS if self._wins else self._game.scorings[0]
+        sign = 1 if self._game.lowest_wins and not self._wins else -1
         ranks = shared_ranks(
-            {name: sign * self._total(members, 0) for name, members in rows.items()}
+            {name: sign * _total(self._scores[by][0], members) for name, members in rows.items()}
         )
         standings = [self.standing(name, rows[name], rank) for name, rank in ranks.items()]
         for above, below in pairwise(standings):
-            if too_close(self._samples(rows[above.entry], 0), self._samples(rows[below.entry], 0)):
+            if too_close(*(self._samples(rows[each.entry], by) for each in (above, below))):
                 above.close_to.append(below.entry)
                 below.close_to.append(above.entry)
         return standings
 
     def standing(self, name: str, members: list[int], rank: int | None = None) -> Standing:
         row = Standing(name, rank, {}, {}, {})
-        rounds = int(self._rounds[members[0]])
-        for column, scoring in enumerate(self._game.scorings):
-            total, samples = self._total(members, column), self._samples(members, column)
-            mean, margin = float(total / (rounds * len(samples))), half_width(samples)
-            row.scores[scoring] = int(total) if total.denominator == 1 else float(total)
+        for scoring, (totals, over) in self._scores.items():
+            total, samples = _total(totals, members), self._samples(members, scoring)
+            mean, margin = float(total / (over[members[0]] * len(samples))), half_width(samples)
+            row.scores[scoring] = _figure(total)
             row.means[scoring] = mean
             row.intervals[scoring] = None if margin is None else (mean - margin, mean + margin)
-        row.course = (self._course[members].mean(0) / rounds).round(5).tolist()
+        if self._wins:
+            row.record = self._record(members)
+        if self._course is not None:
+            row.course = self._course[members].mean(0).round(5).tolist()
         if [name] != (names := [self._players[n].name for n in members]):
             row.members = names
         if self._against is not None:
@@ -146,16 +172,19 @@ class _Table:
             row.grade = self._game.grade({name: mine for name, (mine, _) in row.against.items()})
         return row
 
-    def _total(self, members: list[int], column: int) -> Fraction:
-        return Fraction(int(self._totals[members, :, column].sum()), len(members))
+    def _record(self, members: list[int]) -> dict[str, int | float]:
+        won, tied = _total(self._won, members), _total(self._tied, members)
+        matches = int(self._scores[WINS][1][members[0]]) * self._won.shape[1]
+        return {"won": _figure(won), "tied": _figure(tied), "lost": _figure(matches - won - tied)}
 
-    def _samples(self, members: list[int], column: int) -> Floats:
-        """The mean a round, in each repetition."""
-        return np.asarray(self._totals[members, :, column].mean(0) / self._rounds[members[0]])
+    def _samples(self, members: list[int], scoring: str) -> Floats:
+        """The mean a round in each repetition; or of wins, the mean a match."""
+        totals, over = self._scores[scoring]
+        return np.asarray(totals[members].mean(0) / over[members[0]])
 
     def _opponents(self, against: Floats, members: list[int]) -> dict[str, tuple[float, float]]:
         mine, theirs = against[members].mean(0), against[:, members].mean(1)
-        met = [n for n in np.argsort(mine, kind="stable").tolist() if not np.isnan(mine[n])]
+        met = np.argsort(mine, kind="stable")[: (~np.isnan(mine)).sum()].tolist()
         if len(met) > MOST_OPPONENTS and not self._game.seating.cast:
             met = met[:5] + met[-5:]
         if not self._game.lowest_wins:
@@ -163,7 +192,16 @@ class _Table:
         return {self._players[n].name: (float(mine[n]), float(theirs[n])) for n in met}
 
 
-def head_to_head(tally: Tally, players: int, rounds: int) -> Floats:
+def _total(totals: Floats, members: list[int]) -> Fraction:
+    """Rounded, so that fractions which were added up in another order still tie."""
+    return Fraction(f"{totals[members].sum():.6f}") / len(members)
+
+
+def _figure(total: Fraction) -> int | float:
+    return int(total) if total.denominator == 1 else float(total)
+
+
+def head_to_head(tally: Tally, players: int, rounds: float) -> Floats:
     """[a, b] is a's mean a round in the matches that it shared with b; NaN if they never met."""
     points = tally.points[..., 0].sum(axis=1)
     totals, matches = np.zeros((2, players * players))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bot.analysis.results import Results
 from bot.cli.app import say
@@ -14,6 +14,9 @@ from bot.report import tables
 from bot.report.render import local_time
 from bot.report.tables import Row, Table
 from bot.text import counted, listed
+
+if TYPE_CHECKING:
+    from bot.runs.replay import Match
 
 
 def as_json(value: Any) -> None:
@@ -42,6 +45,27 @@ def results(run: Results) -> None:
         say("Overall")
         table(overall)
         say()
+
+
+def match(found: "Match") -> None:
+    title = f"Match {found.number:,} of {found.of:,}, in repetition {found.repetition:,}."
+    totals = [f"{total:.10g}" for total in found.totals]
+    if found.moves:
+        say(f"{title} Each move has its score in brackets.")
+        rows = [
+            Row([str(round), *(f"{move} ({point:.6g})" for move, point in zip(*both, strict=True))])
+            for round, both in enumerate(zip(found.moves, found.points, strict=True), 1)
+        ]
+        table(Table(["Round", *found.names], [*rows, Row(["Total", *totals])], names=0))
+        return
+    say(title)
+    for seat, shown, wants_move, move in found.events:
+        name, seen = found.names[seat], json.dumps(shown, ensure_ascii=False)
+        played = json.dumps(move, ensure_ascii=False)
+        say(
+            f"  {name} sees {seen} and plays {played}" if wants_move else f"  {name} is told {seen}"
+        )
+    say("  Total: " + ", ".join(map(" ".join, zip(found.names, totals, strict=True))))
 
 
 def status(found: dict[str, Any], settings: Settings) -> None:

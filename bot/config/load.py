@@ -9,6 +9,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 
 from bot.config.document import Mistake, Place, read_document
+from bot.config.misfits import misfits
 from bot.config.settings import Settings, Tournament
 from bot.config.values import nearest
 from bot.errors import UsageError
@@ -146,15 +147,15 @@ def _check_game_default(game: str, tournament: Any) -> None:
 
 def _check_tournaments(settings: Settings) -> None:
     names = set()
-    for number, tournament in enumerate(settings.chosen_tournaments or []):
+    # An idle tick loads a built-in game only if it must.
+    checked = settings.tournaments if settings.game_spec.source else settings.chosen_tournaments
+    for number, tournament in enumerate(checked or []):
         place = ("tournaments", number)
         if tournament.name.lower() in names:
             raise Mistake(f"two tournaments are named `{tournament.name}`", place=place)
         names.add(tournament.name.lower())
-        if tournament.blind and settings.game.seating.cast:
-            raise Mistake("the cast cannot play `blind`", place=place)
-        if tournament.cast == "champions" and not settings.game.seating.cast:
-            raise Mistake("`cast` is for games that are played against a cast", place=place)
+        if reason := next(misfits(tournament, settings), None):
+            raise Mistake(reason, place=place)
 
 
 def _check_house(settings: Settings) -> None:

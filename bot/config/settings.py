@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from bot.config import values
-from bot.config.values import ANY_CASE, LISTED, Address, Amount, Count, Name
+from bot.config.values import ANY_CASE, LISTED, Address, Amount, Chance, Count, Name
 from bot.games import Game, GameSpec, load_game
 
 Language = Annotated[Literal["python", "perl", "octave"], ANY_CASE]
@@ -39,12 +39,16 @@ class Block(BaseModel):
 
 class Tournament(Block):
     name: Name
-    rounds: Count
+    rounds: Count = 1
     repetitions: Count | Literal["auto"] = 1
     precision: Amount = 0.01
     max_repetitions: Count = 2000
     blind: bool = False
     cast: Annotated[Literal["house", "champions"], ANY_CASE] = "house"
+    noise: Chance = 0
+    end_chance: Chance = 0
+    self_play: bool = False
+    rank_by: Annotated[Literal["score", "wins"], ANY_CASE] = "score"
 
     @field_validator("repetitions", mode="before")
     @classmethod

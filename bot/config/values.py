@@ -56,6 +56,12 @@ def _amount(value: Any) -> Any:
     return value
 
 
+def _chance(value: Any) -> Any:
+    if isinstance(value, str) and re.fullmatch(r"\d+([.,]\d+)? ?%", value):
+        return float(value.rstrip("% ").replace(",", ".")) / 100
+    return _amount(value)
+
+
 def address(value: str) -> str:
     found = parseaddr(value.removeprefix("mailto:"))[1].lower()
     if not ADDRESS.fullmatch(found) or not found.isascii():
@@ -168,6 +174,7 @@ def _spelt_out(text: str) -> tuple[datetime, timedelta]:
 
 Count = Annotated[int, Field(gt=0), BeforeValidator(_count)]
 Amount = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(_amount)]
+Chance = Annotated[float, Field(ge=0, le=1), BeforeValidator(_chance)]
 Address = Annotated[str, AfterValidator(address)]
 Name = Annotated[str, Field(min_length=1), AfterValidator(one_line)]
 #: Lets a list be written without its brackets.

@@ -114,7 +114,8 @@ function host_play(in, out)
   [source, name, choices, spelt] = fields{1:4};
   players = str2double(fields{5});
   rounds = str2double(fields{6});
-  seeds = fields(7:end);
+  noisy = str2double(fields{7});
+  seeds = fields(8:end);
   seats = numel(seeds);
 
   listed = ~isempty(choices);
@@ -179,7 +180,8 @@ function host_play(in, out)
   % One column for each history. Octave hands out the top of a column without copying it.
   histories = repmat(values(1), rounds, seats * players);
   own = 1:players:seats * players;
-  others = setdiff(1:seats * players, own);
+  % Under noise the bot says what became of a seat's own move too.
+  others = setdiff(1:seats * players, own(1:end * ~noisy));
   moves = zeros(1, seats);
   for round = 1:rounds
     past = 1:round - 1;
@@ -226,7 +228,8 @@ function host_play(in, out)
     fflush(out);
     seen = fread(in, [1, numel(others)], "int64");
     if listed
-      histories(round, [own, others]) = values([moves, seen] + 1);
+      histories(round, own) = values(moves + 1);
+      histories(round, others) = values(seen + 1);
     else
       histories(round, [own, others]) = [moves, seen];
     end

@@ -55,7 +55,7 @@ $$ = 1000;
 *CORE::GLOBAL::exit = sub { die 'exit is not allowed in an entry' };
 
 send_all('R');
-my ($source, $name, $choices, undef, $players, $rounds, @seeds) = map {
+my ($source, $name, $choices, undef, $players, $rounds, $noisy, @seeds) = map {
     read $channel, my $field, scalar readline $channel;
     $field;
 } 1 .. readline $channel;
@@ -113,7 +113,8 @@ sub illegal {
 my @plays = map { seat($_) } 0 .. $#seeds;
 my @histories = map { [map { [] } 1 .. $players] } @seeds;
 my @topics = (undef) x @seeds;    # Each seat's own $_.
-my @others = map { @$_[1 .. $players - 1] } @histories;
+# Under noise the bot says what became of a seat's own move too.
+my @others = map { @$_[($noisy ? 0 : 1) .. $players - 1] } @histories;
 
 while ($round <= $rounds) {
     my @moves;
@@ -127,7 +128,7 @@ while ($round <= $rounds) {
             $ran ? illegal($move) : report_error($@);
             ($plays[$seat], $move, $code) = (sub { $default }, $default, @choices ? 0 : 1);
         }
-        push @{$histories[$seat][0]}, $move;
+        push @{$histories[$seat][0]}, $move if !$noisy;
         push @moves, $code;
     }
     send_all(pack 'q*', 0, @moves);

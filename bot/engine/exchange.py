@@ -18,15 +18,18 @@ class Exchange:
         if table.blind:
             self._others, self._news = None, [memoryview(BLIND)] * len(hosts)
         else:
-            self._others = np.concatenate([_others(own, order) for _, own in hosts])
+            self._others = np.concatenate([_others(own, order, table.noisy) for _, own in hosts])
             self._seen = np.empty_like(self._others)
-            parts = np.split(self._seen, np.cumsum(sizes[:-1], dtype=int) * (table.players - 1))
+            parts = np.split(
+                self._seen, np.cumsum(sizes[:-1], dtype=int) * (table.players - 1 + table.noisy)
+            )
             self._news = [part.data.cast("B") for part in parts]
         self._highest = len(table.choices) - 1 if table.choices else LARGEST_MOVE
         for hosted in self._hosts:
             hosted.begin(self._start_clocks)
 
-    def play(self, moves: Integers, rounds_before: int) -> None:
+    def play(self, moves: Integers, rounds_before: int, shifts: Integers | None) -> None:
+        """`shifts` is what noise does to each move."""
         hosts, lowest = self._hosts, self._table.default_move
         for round, row in enumerate(moves, rounds_before + 1):
             hosts[-1].pause()  # It was told last, so one sleep mostly covers them all.
@@ -35,6 +38,8 @@ class Exchange:
             if (given - lowest).view(np.uint64).max() > self._highest - lowest:
                 self._refuse_forgeries(given, round)
             row[self._slots] = given
+            if shifts is not None:
+                row[:] = (row + shifts[round - rounds_before - 1]) % len(self._table.choices)
             if self._others is not None:
                 row.take(self._others, out=self._seen, mode="clip")  # The mode spares it a copy.
             for hosted, news in zip(hosts, self._news, strict=True):
@@ -58,9 +63,10 @@ class Exchange:
             hosted.start_clock(round)
 
 
-def _others(slots: Integers, order: Integers) -> Integers:
+def _others(slots: Integers, order: Integers, own_first: bool) -> Integers:
     """For each slot, the slots of the others in its match, in the order that they are seated."""
     seats = order.shape[1]
     match, column = np.divmod(slots, seats)
     seated = order[match]
-    return np.asarray((seated + seats * match[:, None])[seated != column[:, None]], np.int64)
+    others = (seated + seats * match[:, None])[seated != column[:, None]].reshape(len(slots), -1)
+    return np.asarray(np.column_stack([slots, others]) if own_first else others, np.int64).ravel()

@@ -1,7 +1,7 @@
 """Lineups: the sets of players who meet. A lineup is a row of indexes into the players."""
 
 from collections.abc import Sequence
-from itertools import chain, combinations
+from itertools import chain, combinations, combinations_with_replacement
 from math import comb
 
 import numpy as np
@@ -14,7 +14,7 @@ from bot.text import counted
 BLOCK = 20
 
 
-def all_lineups(seating: Seating, players: Sequence[Player]) -> Integers:
+def all_lineups(seating: Seating, players: Sequence[Player], self_play: bool = False) -> Integers:
     ranked = np.array([player.ranked for player in players], bool)
     if seating.size is None:
         found = np.arange(len(players))[None]
@@ -22,7 +22,8 @@ def all_lineups(seating: Seating, players: Sequence[Player]) -> Integers:
         pairs = [(a, b) for a in np.flatnonzero(ranked) for b in np.flatnonzero(~ranked)]
         found = np.sort(np.array(pairs, np.int64).reshape(-1, 2))
     else:
-        groups = chain.from_iterable(combinations(range(len(players)), seating.size))
+        choose = combinations_with_replacement if self_play else combinations
+        groups = chain.from_iterable(choose(range(len(players)), seating.size))
         found = np.fromiter(groups, np.int64).reshape(-1, seating.size)
         # Neighbouring lineups then share their players, so a batch starts few processes.
         found = found[np.lexsort((found // BLOCK).T[::-1])]

@@ -11,6 +11,7 @@ from bot.arrays import Integers
 from bot.engine import seeds
 from bot.engine.batch import Batch
 from bot.engine.exchange import Exchange
+from bot.engine.noise import Noise
 from bot.engine.sampler import Sampler
 from bot.engine.scorer import Scorer
 from bot.engine.tally import Failures, Played, phase_ends
@@ -31,15 +32,13 @@ np.empty(30 << 20, np.uint8)
 def play_lockstep(batch: Batch, progress: Progress) -> Played:
     setup, game = batch.setup, load_game(batch.setup.game)
     matches, seats = batch.lineups.shape
-    table = Table(tuple(game.moves), seats, setup.rounds, setup.blind)
+    hidden, rounds = bool(setup.end_chance), setup.length or setup.rounds
+    table = Table(tuple(game.moves), seats, setup.longest, setup.blind, bool(setup.noise), hidden)
+    noise = Noise(batch, len(game.moves)) if setup.noise else None
     names = [player.name for player in batch.players]
-    seed_words, order = seeds.deal(
-        (setup.seed, setup.tournament), names, batch.lineups, batch.repetitions
-    )
+    seed_words, order = seeds.deal(setup.key, names, batch.lineups, batch.repetitions)
     seed_words = seed_words.reshape(-1, 2)
-    # A slot is one player in one match: an index into the flattened lineups.
-    by_player = np.argsort(batch.lineups.ravel(), kind="stable")
-    slots = np.split(by_player, np.cumsum(np.bincount(batch.lineups.ravel()))[:-1])
+    slots = batch.slots()
     sampler = Sampler(batch, slots, seed_words)
     scorer = Scorer(game, batch)
     seconds = {}
@@ -52,11 +51,11 @@ def play_lockstep(batch: Batch, progress: Progress) -> Played:
                 hosts[player.name] = stack.enter_context(closing(hosted)), own
         exchange = Exchange(list(hosts.values()), order, table) if hosts else None
         most = max(1, min(CHUNK_MOVES // (matches * seats), CHUNK_ROUNDS if hosts else CHUNK_MOVES))
-        for phase, start, stop in _chunks(setup.rounds, most):
+        for phase, start, stop in _chunks(rounds, most):
             moves = np.full((stop - start, matches * seats), table.default_move, np.int64)
             sampler.fill(moves, start)
             if exchange:
-                exchange.play(moves, start)
+                exchange.play(moves, start, noise.shifts(start, len(moves)) if noise else None)
             scorer.add(moves.reshape(-1, matches, seats), phase)
             progress(moves.size)
             if setup.timed in hosts:
@@ -64,7 +63,7 @@ def play_lockstep(batch: Batch, progress: Progress) -> Played:
             if _all_spoilt(batch, hosts):
                 break
         else:
-            if exchange:
+            if exchange and not hidden:  # Or its next answer is for a round that is never played.
                 exchange.finish()
     return replace(scorer.played(_first_failures(batch, hosts)), seconds=seconds)
 

@@ -11,6 +11,8 @@ import numpy as np
 from bot.engine.batch import Batch
 from bot.engine.lockstep import Progress, play_lockstep
 from bot.engine.tally import Failures, Played
+from bot.engine.unfold import play_unfolding
+from bot.games import load_game
 
 
 def unwatched(_: int) -> None:
@@ -23,7 +25,7 @@ def play_batch(batch: Batch, progress: Progress = unwatched) -> Played:
     start, width = 0, len(batch)
     while start < len(batch):
         part = batch.part(start, start + width)
-        played = play_lockstep(part, progress)
+        played = _play(part, progress)
         suspects = _overran(played.failures)
         confirmed = _confirm(part, suspects) if len(part) > 1 else played.failures
         guilty = _overran(confirmed).keys()
@@ -41,6 +43,12 @@ def play_batch(batch: Batch, progress: Progress = unwatched) -> Played:
     return _joined(parts, failures)
 
 
+def _play(batch: Batch, progress: Progress) -> Played:
+    """The seam for runners: a batch in, and its scores out."""
+    runner = play_unfolding if load_game(batch.setup.game).unfolds else play_lockstep
+    return runner(batch, progress)
+
+
 def _overran(failures: Failures) -> dict[str, int]:
     """Those who overran, each with the first of the matches that it happened in."""
     latest_first = sorted(failures.items(), reverse=True)
@@ -52,7 +60,7 @@ def _overran(failures: Failures) -> dict[str, int]:
 def _confirm(batch: Batch, suspects: dict[str, int]) -> Failures:
     """The failures in the suspects' matches, when each of those is played alone."""
     alone = {
-        match: play_lockstep(batch.part(match, match + 1), unwatched).failures
+        match: _play(batch.part(match, match + 1), unwatched).failures
         for match in set(suspects.values())
     }
     return {match: failures[0] for match, failures in alone.items() if failures}
@@ -68,5 +76,6 @@ def _joined(parts: list[Played], failures: Failures) -> Played:
         },
         failures,
         np.concatenate(moves, axis=1) if moves else None,
+        [stories for part in parts for stories in part.stories],
         parts[0].seconds,
     )

@@ -1,16 +1,14 @@
 """A pass: every lineup played for all its repetitions, in batches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
-from math import ceil
-
-import numpy as np
 
 from bot.arrays import Integers
 from bot.engine.batch import Batch, MatchSetup
+from bot.engine.cut import batches
 from bot.engine.lineups import all_lineups, too_few
-from bot.engine.players import Player
+from bot.engine.players import Player, adapted
 from bot.engine.repeats import never_vary
 from bot.engine.tally import Played, Tally, first_fault
 from bot.engine.workers import Workers
@@ -20,9 +18,6 @@ from bot.sandbox.jobs import evaluate, prepared
 
 #: Given a clean tally and its players, the repetitions wanted in all. Play ends when it has them.
 Repetitions = Callable[[Tally, Sequence[Player]], int]
-# What bounds a batch: seats in all, moves in one round's messages, and moves kept in histories.
-_MOST_SEATS, _MOST_NEWS, _MOST_HISTORY = 24_000, 8_000_000, 20_000_000
-_SEATS_EACH_SHORT, _SEATS_EACH_LONG, _SHORT_ROUNDS = 1000, 200, 200
 
 
 @dataclass
@@ -48,10 +43,10 @@ def made_ready(
     setup: MatchSetup, players: Sequence[Player], seats: int
 ) -> tuple[list[Player], dict[str, Fault]]:
     """The players, compiled and with their weights for this table; and the faults of any others."""
-    told = (None, None) if setup.blind else (seats, setup.rounds)
+    told = (None, None) if setup.blind else (seats, None if setup.end_chance else setup.rounds)
     ready, faults = [], {}
     for player in players:
-        program = prepared(player.program, setup.guard)
+        program = prepared(adapted(load_game(setup.game), player.program), setup.guard)
         try:
             weights = (
                 evaluate(program, setup.guard, *told) if program.kind == "distribution" else ()
@@ -75,10 +70,10 @@ def play_pass(
     if faults:
         table = frozenset(() if game.seating.size else names)
         return Pass([], {name: Charge(fault, {table}) for name, fault in faults.items()})
-    lineups = all_lineups(game.seating, players)
+    lineups = all_lineups(game.seating, players, setup.self_play)
     if only:
         lineups = lineups[(lineups == names.index(only)).any(axis=1)]
-    tally = Tally.empty(lineups, len(game.scorings))
+    tally = Tally.empty(lineups, len(game.scorings) + 2 * setup.wins)
     charges: Charges = {}
     while (wanted := repetitions(tally, players)) > (before := tally.repetitions):
         if failed := _play_more(setup, players, tally, wanted, workers):
@@ -96,8 +91,7 @@ def _play_more(
 ) -> Charges:
     first = tally.repetitions
     tally.extend(wanted)
-    once = never_vary(players, tally.lineups)
-    counts = np.where(once, 1, wanted - first)
+    once = never_vary(setup, players, tally.lineups)
     charges: Charges = {}
     playing: dict[Future[Played], tuple[Integers, Integers]] = {}
 
@@ -110,11 +104,10 @@ def _play_more(
             for match, faults in played.failures.items():
                 _charge(charges, faults, [players[n] for n in tally.lineups[rows[match]]])
 
-    seats, matches = tally.lineups.shape[1], int(counts.sum())
-    width = workers.width or _width(setup, players, seats, matches, workers)
-    for rows, repetitions in _cut(counts, first, width):
+    seats, more = tally.lineups.shape[1], range(first, wanted)
+    for own, rows, repetitions in batches(setup, players, once, seats, more, workers):
         benched = frozenset(name for name, charge in charges.items() if charge.fault.overrun)
-        batch = Batch(setup, tuple(players), tally.lineups[rows], repetitions, benched)
+        batch = Batch(own, tuple(players), tally.lineups[rows], repetitions, benched)
         batch = batch.part(0, len(batch))
         playing[workers.submit(batch)] = rows, repetitions
         while len(playing) >= workers.in_flight(sum(p.needs_process for p in batch.players)):
@@ -129,29 +122,3 @@ def _charge(charges: Charges, faults: dict[str, Fault], table: list[Player]) -> 
         charge = charges.setdefault(name, Charge(fault, set()))
         charge.fault = first_fault(charge.fault, fault)
         charge.tables.add(frozenset(player.name for player in table))
-
-
-def _cut(counts: Integers, first: int, width: int) -> Iterator[tuple[Integers, Integers]]:
-    """Each batch's rows of the tally and repetitions, given how many matches each row has."""
-    ends = np.cumsum(counts)
-    for start in range(0, ends[-1], width):
-        matches = np.arange(start, min(start + width, ends[-1]))
-        rows = ends.searchsorted(matches, "right")
-        yield rows, first + matches - (ends[rows] - counts[rows])
-
-
-def _width(
-    setup: MatchSetup, players: list[Player], seats: int, matches: int, workers: Workers
-) -> int:
-    # Wide batches start fewer processes, which counts in short matches. Narrow ones stay in cache.
-    each = _SEATS_EACH_SHORT if setup.rounds <= _SHORT_ROUNDS else _SEATS_EACH_LONG
-    limits = [each * len(players) // seats, _MOST_SEATS // seats, _MOST_NEWS // seats**2]
-    if any(player.program.kind == "function" for player in players):
-        limits.append(_MOST_HISTORY // (seats**2 * setup.rounds))
-    # As many batches as it takes, rounded up so that every job has the same share. But one batch of
-    # many processes keeps every core busy, and a second would only start as many again.
-    processes = sum(player.needs_process for player in players)
-    jobs = 1 if workers.local and processes >= 4 * workers.jobs else workers.jobs
-    batches = ceil(matches / (max(1, min(limits)) * jobs)) * jobs
-    width = ceil(matches / batches)
-    return max(1, width * 2 // 3) if workers.narrow else width

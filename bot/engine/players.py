@@ -1,7 +1,8 @@
 """Who can take a seat: entries, champions and house players."""
 
 import ast
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 
 from bot.errors import UsageError
 from bot.games import Game
@@ -22,7 +23,7 @@ class Player:
 
     @property
     def needs_process(self) -> bool:
-        return not (self.weights or self.script)
+        return not (self.weights or self.script or self.program.kind == "move")
 
 
 def house_program(game: Game, name: str) -> Program:
@@ -32,8 +33,22 @@ def house_program(game: Game, name: str) -> Program:
         body = ast.parse(source).body
     except SyntaxError as error:
         raise UsageError(f"The game's house player {name} cannot be read: {error}") from None
+    if "move" in game.kinds and len(body) == 1 and isinstance(body[0], ast.Expr):
+        return Program("move", "python", json.dumps(ast.literal_eval(body[0].value)))
+    for node in body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == game.needs:
+            kind = "class" if isinstance(node, ast.ClassDef) else "function"
+            return Program(kind, "python", source, node.name)
     if any(isinstance(node, ast.FunctionDef) and node.name == "play" for node in body):
         return Program("function", "python", source, "play")
     if classes := [node.name for node in body if isinstance(node, ast.ClassDef)]:
         return Program("class", "python", source, classes[-1])
     return Program("distribution", "python", source)
+
+
+def adapted(game: Game, program: Program) -> Program:
+    """A program in the game's own convention, with the class that plays for it."""
+    is_own = program.language == "python" and program.target == game.needs
+    if not (game.adapter and is_own) or program.adapter:
+        return program
+    return replace(program, kind="class", target="Player", adapter=game.adapter, prepared=None)

@@ -6,13 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.arrays import Integers
+from bot.engine.batch import MatchSetup
 from bot.engine.players import Player
+from bot.games import load_game
 
 
-def never_vary(players: Sequence[Player], lineups: Integers) -> NDArray[np.bool]:
+def never_vary(setup: MatchSetup, players: Sequence[Player], lineups: Integers) -> NDArray[np.bool]:
     """At a table of more than two, the shuffled seats are chance enough."""
-    steady = np.array([_is_steady(player) for player in players])
-    return np.asarray(steady[lineups].all(axis=1) & (lineups.shape[1] == 2))
+    has_chance = setup.noise or setup.end_chance or load_game(setup.game).unfolds
+    if has_chance or lineups.shape[1] != 2:
+        return np.zeros(len(lineups), bool)
+    return np.asarray(np.array([_is_steady(player) for player in players])[lineups].all(axis=1))
 
 
 def _is_steady(player: Player) -> bool:

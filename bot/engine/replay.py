@@ -20,9 +20,8 @@ PROBE_ROUNDS = 100  # Room for any handshake, and cheap however long the real ma
 def replay(
     setup: MatchSetup, players: Sequence[Player], lineups: Integers, repetition: int
 ) -> Played:
-    batch = Batch(
-        replace(setup, keep_moves=True), tuple(players), lineups, np.full(len(lineups), repetition)
-    )
+    setup = replace(setup.in_repetition(repetition), keep_moves=True)
+    batch = Batch(setup, tuple(players), lineups, np.full(len(lineups), repetition))
     return play_batch(batch.part(0, len(batch)))
 
 

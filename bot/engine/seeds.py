@@ -1,6 +1,7 @@
 """Every random choice in a run derives from its seed, by a hash that no entry can run backwards."""
 
 import json
+import math
 from collections.abc import Sequence
 from hashlib import blake2b, shake_256
 
@@ -49,3 +50,14 @@ def uniforms(seeds: Words, first_round: int, rounds: int) -> NDArray[np.float64]
     mixed ^= mixed >> np.uint64(31)
     mixed >>= np.uint64(11)
     return np.multiply(mixed.view(np.int64), 2.0**-53)
+
+
+def hidden(key: Sequence[str], names: Sequence[str], repetition: int) -> bytes:
+    """A seed for the match's own chance. It goes to no entry."""
+    return shake_256(json.dumps([*key, names, repetition]).encode()).digest(16)
+
+
+def length(key: Sequence[str], repetition: int, end_chance: float) -> int:
+    """How many further rounds all the matches of one repetition have."""
+    draw = (int.from_bytes(hidden([*key, "length"], [], repetition)[:7]) + 1) / 2**56
+    return int(math.log(draw) / math.log1p(-end_chance)) if end_chance < 1 else 0

@@ -1,11 +1,12 @@
-"""What is kept of play: integer totals that merge by addition. Moves are not kept."""
+"""What is kept of play: each match's totals, in a place of their own. Moves are not kept."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.arrays import Integers
+from bot.arrays import Floats, Integers, Scores
 from bot.protocol.program import Fault
 
 PHASES = 10
@@ -17,14 +18,27 @@ Failures = dict[int, dict[str, Fault]]
 
 
 @dataclass
+class Story:
+    """One match of a game that unfolds, as it went."""
+
+    #: Who sat in each seat, as a column of the lineup.
+    columns: list[int]
+    #: The seat, what it was shown, whether it was asked for a move, and its move.
+    events: list[tuple[int, Any, bool, Any]] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+
+
+@dataclass
 class Played:
     """The outcome of a batch. Every array has a row for each of its matches."""
 
-    points: Integers  # (matches, seats, scorings)
-    counters: dict[str, Integers]
+    points: Floats  # (matches, seats, scorings)
+    counters: dict[str, Scores]
     #: For each match in which anyone failed, those who failed first. Later ones had seen junk.
     failures: Failures = field(default_factory=dict)
     moves: Integers | None = None  # (rounds, matches, seats), for a replay alone.
+    #: For a replay of a game that unfolds: each row's matches, one for each rotation.
+    stories: list[list[Story]] = field(default_factory=list)
     #: The timed player's CPU seconds by the end of each phase.
     seconds: dict[int, float] = field(default_factory=dict)
 
@@ -41,12 +55,12 @@ class Tally:
     """A tournament so far. Rows are lineups, so that an excluded entry's can simply be dropped."""
 
     lineups: Integers  # (lineups, seats)
-    points: Integers  # (lineups, repetitions, seats, scorings)
-    counters: dict[str, Integers] = field(default_factory=dict)
+    points: Floats  # (lineups, repetitions, seats, scorings)
+    counters: dict[str, Scores] = field(default_factory=dict)
 
     @classmethod
     def empty(cls, lineups: Integers, scorings: int) -> "Tally":
-        return cls(lineups, np.zeros((len(lineups), 0, lineups.shape[1], scorings), np.int64))
+        return cls(lineups, np.zeros((len(lineups), 0, lineups.shape[1], scorings)))
 
     @property
     def repetitions(self) -> int:
@@ -61,7 +75,7 @@ class Tally:
         self.points[rows, repetitions] = played.points
         for name, counts in played.counters.items():
             if name not in self.counters:
-                self.counters[name] = np.zeros((len(self.lineups), *counts.shape[1:]), np.int64)
+                self.counters[name] = np.zeros((len(self.lineups), *counts.shape[1:]), counts.dtype)
             np.add.at(self.counters[name], rows, counts)
 
     def repeat(self, rows: Integers, which: NDArray[np.bool], played: Played, first: int) -> None:
@@ -76,13 +90,18 @@ class Tally:
         for name in self.counters:
             self.counters[name] = self.counters[name][keep]
 
-    def by_player(self, values: Integers, players: int) -> Integers:
+    def by_player(self, values: Scores, players: int) -> Floats:
         """Sums values shaped (lineups, seats, ...) into (players, ...)."""
-        totals = np.zeros((players, *values.shape[2:]), np.int64)
-        np.add.at(totals, self.lineups, values)
-        return totals
+        totals = np.zeros((players + 1, *values.shape[2:]))
+        np.add.at(totals, self._counted(players), values)
+        return totals[:players]
 
-    def totals(self, players: int) -> Integers:
+    def _counted(self, nobody: int) -> Integers:
+        """The lineups, without the copy that an entry meets in self-play."""
+        is_copy = np.diff(self.lineups, prepend=-1) == 0
+        return np.where(is_copy, nobody, self.lineups) if is_copy.any() else self.lineups
+
+    def totals(self, players: int) -> Floats:
         """(players, repetitions, scorings)"""
         return self.by_player(self.points.swapaxes(1, 2), players)
 
@@ -92,7 +111,15 @@ class Tally:
 
     def matches_each(self, players: int) -> Integers:
         """How many matches each player has in one repetition."""
-        return np.bincount(self.lineups.ravel(), minlength=players)
+        return np.bincount(self._counted(players).ravel(), minlength=players)[:players]
+
+
+def with_record(points: Floats, lowest_wins: bool) -> Floats:
+    """Adds two scorings to points shaped (..., seats, scorings): won alone, and tied for best."""
+    first = points[..., 0].round(9) * (-1 if lowest_wins else 1)
+    best = first == first.max(axis=-1, keepdims=True)
+    alone = best.sum(axis=-1, keepdims=True) == 1
+    return np.concatenate([points, np.stack([best & alone, best & ~alone], axis=-1)], axis=-1)
 
 
 def mix_step(seats: int) -> int:

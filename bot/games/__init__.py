@@ -11,7 +11,9 @@ from bot.games.interface import (
     Seating,
     groups_of,
 )
+from bot.games.legal import between, shares
 from bot.games.load import BUILT_IN, GameSpec, load_game
+from bot.games.unfolding import Match, Table, ask, tell
 
 __all__ = [
     "AGAINST_CAST",
@@ -23,7 +25,13 @@ __all__ = [
     "GameSpec",
     "Insight",
     "Insights",
+    "Match",
     "Seating",
+    "Table",
+    "ask",
+    "between",
     "groups_of",
     "load_game",
+    "shares",
+    "tell",
 ]

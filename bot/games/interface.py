@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from inspect import isgeneratorfunction
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict
 
 if TYPE_CHECKING:
-    from bot.arrays import Integers
+    from bot.arrays import Integers, Scores
+    from bot.games.legal import Legal
+    from bot.games.unfolding import Match, Table
 
 
 @dataclass(frozen=True)
@@ -60,12 +63,12 @@ class GameOptions(BaseModel):
 
 
 class Game:
-    """A game in which all players move at once, and every seat is scored alike."""
+    """With `payoff` or `score`, all move at once and are scored alike. With `match` it unfolds."""
 
     title: str
     rules: str
     #: Each legal move and its meaning, or WHOLE_NUMBERS. A failed seat plays the first.
-    moves: Mapping[Any, str]
+    moves: Mapping[Any, str] = WHOLE_NUMBERS
     seating: Seating
     #: House players, as Python source by name: a distribution, or a `play` function or method.
     house: Mapping[str, str]
@@ -78,15 +81,37 @@ class Game:
     lowest_wins = False
     kinds: Sequence[str] = ("function", "class")
     Options: type[GameOptions] = GameOptions
+    #: For `match`: seats do not matter, so a lineup plays once and not once in each rotation.
+    symmetric = False
+    #: For entries of the kind "move": which are valid.
+    legal: Legal = None
+    #: The name that an entry must define, and source that defines a class `Player` around it.
+    needs: str | None = None
+    adapter: str = ""
 
     def __init__(self, options: Mapping[str, Any] | None = None) -> None:
         self.options: Any = self.Options.model_validate(options or {})
 
-    def payoff(self, mine: Any, /, *others: Any) -> int | Sequence[int]:
-        """One player's whole-number score for one round; with several scorings, one for each."""
-        raise NotImplementedError("a game needs a payoff() or a score() method")
+    @cached_property
+    def unfolds(self) -> bool:
+        # A released game may have a helper named `match`, beside its way of scoring.
+        own = {name for name in ("match", "payoff", "score") if _overrides(self, name)}
+        return own == {"match"} or ("match" in own and isgeneratorfunction(self.match))
 
-    def score(self, moves: Integers) -> Integers:
+    @cached_property
+    def rotations(self) -> int:
+        """How many matches a lineup plays in each repetition."""
+        return (self.seating.size or 1) if self.unfolds and not self.symmetric else 1
+
+    def match(self, table: Table) -> Match:
+        """Plays one match: yields `ask` and `tell`, and returns a score for each seat."""
+        raise NotImplementedError
+
+    def payoff(self, mine: Any, /, *others: Any) -> float | Sequence[float]:
+        """One player's score for one round; with several scorings, one for each."""
+        raise NotImplementedError("a game needs a payoff(), a score() or a match() method")
+
+    def score(self, moves: Integers) -> Scores:
         """Scores shaped (scorings, ..., seats) for moves shaped (..., seats).
 
         A move is its position in `self.moves`, or with WHOLE_NUMBERS the number itself.
@@ -97,7 +122,7 @@ class Game:
         return self.payoff_table.take(cell, axis=1)
 
     @cached_property
-    def payoff_table(self) -> Integers:
+    def payoff_table(self) -> Scores:
         """Scores shaped (scorings, every way to play a round, seats)."""
         import numpy as np  # Not at the top: an idle tick imports this file.
 
@@ -111,12 +136,12 @@ class Game:
                 for moves in product(self.moves, repeat=size)
             ]
         )
-        if table.dtype.kind not in "iub" or np.abs(table).max() > 10**6:
-            raise ValueError(
-                "payoff() must return whole numbers up to a million, to keep totals exact"
-            )
+        if table.dtype.kind == "O":  # Such as fractions.
+            table = table.astype(float)
+        if table.dtype.kind not in "iubf" or not np.abs(table).max() <= 10**6:
+            raise ValueError("payoff() must return numbers up to a million, to keep totals exact")
         table = table.reshape(-1, size, len(self.scorings)).transpose(2, 0, 1)
-        return np.ascontiguousarray(table, np.int64)
+        return np.ascontiguousarray(table, np.float64 if table.dtype.kind == "f" else np.int64)
 
     def count(self, moves: Integers) -> Mapping[str, Integers]:
         """Counters for `insights`, shaped (matches, ...), of moves (rounds, matches, seats)."""
@@ -131,3 +156,7 @@ class Game:
     def grade(self, against: Mapping[str, float]) -> str | None:
         """A word for an entry's mean score a round against each of the cast."""
         return None
+
+
+def _overrides(game: Game, method: str) -> bool:
+    return getattr(type(game), method) is not getattr(Game, method)

@@ -31,8 +31,11 @@ def load_game(spec: GameSpec) -> Game:
     with _slips_named(spec.name):
         game = game_class(spec.name, spec.source)(loads(spec.options))
         if spec.source is not None:
+            from bot.games.rehearsal import check_source
             from bot.games.slips import check_game  # An idle tick does without NumPy.
 
+            if game.unfolds:
+                check_source(spec.name, spec.source)
             check_game(game)
     return game
 

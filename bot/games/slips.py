@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from bot.arrays import Integers
+from bot.arrays import Integers, Scores
 from bot.games.interface import Game, Seating
+from bot.games.rehearsal import check_match
 
 MOST_ROUNDS, _TRIES = 20_000, 200
 _MAPPING = Mapping, "a dictionary"
@@ -24,6 +25,10 @@ _REQUIRED: dict[str, tuple[Any, str]] = {
 
 def check_game(game: Game) -> None:
     _check_description(game)
+    if game.unfolds:
+        check_match(game)
+        return
+    _check_simultaneous(game)
     moves = possible_rounds(game)
     scores = _scores_without_chance(game, moves)
     _check_seats_alike(game, moves, scores)
@@ -47,6 +52,15 @@ def _check_description(game: Game) -> None:
             raise ValueError(f"the game's `{name}` must be {wanted}")
     if not game.house:
         raise ValueError("the game needs a house player, to give entries their trial")
+    if game.adapter:
+        if not game.needs:
+            raise ValueError("an `adapter` goes with `needs`, the name that an entry must define")
+        compile(game.adapter, "the adapter", "exec")
+
+
+def _check_simultaneous(game: Game) -> None:
+    if "move" in game.kinds:
+        raise ValueError('entries of the kind "move" need a match() method')
     if game.moves and "distribution" in game.kinds:
         raise ValueError("distributions need moves = WHOLE_NUMBERS")
     if not game.seating.size and "function" in game.kinds:
@@ -55,14 +69,14 @@ def _check_description(game: Game) -> None:
         raise ValueError("payoff() needs listed moves and a fixed number of seats; write score()")
 
 
-def _scores_without_chance(game: Game, moves: Integers) -> Integers:
+def _scores_without_chance(game: Game, moves: Integers) -> Scores:
     """Rare chance shows in the generators that everyone uses, and other chance in a second try."""
     before = _generator_states()
     scores = game.score(moves.copy())
     if np.shape(scores) != (len(game.scorings), *moves.shape):
         raise ValueError("score() must return an array shaped (scorings, ..., seats)")
-    if scores.dtype.kind not in "iub":
-        raise ValueError("score() must return whole numbers, to keep totals exact")
+    if scores.dtype.kind not in "iubf" or not np.isfinite(scores).all():
+        raise ValueError("score() must return finite numbers")
     for _ in range(_TRIES if len(moves) < _TRIES else 1):
         vars(game).pop("payoff_table", None)
         if (game.score(moves.copy()) != scores).any() or _generator_states() != before:
@@ -77,12 +91,13 @@ def _generator_states() -> bytes:
     return pickle.dumps((random.getstate(), np.random.get_state()))
 
 
-def _check_seats_alike(game: Game, moves: Integers, scores: Integers) -> None:
+def _check_seats_alike(game: Game, moves: Integers, scores: Scores) -> None:
     """Every order of the seats can be made by swapping neighbours."""
     for seat in range(moves.shape[-1] - 1):
         order = np.arange(moves.shape[-1])
         order[[seat, seat + 1]] = seat + 1, seat
-        differs = (game.score(moves[..., order]) != scores[..., order]).any(axis=(0, 2, 3))
+        swapped = game.score(moves[..., order])
+        differs = ~np.isclose(swapped, scores[..., order], 0, 1e-9).all(axis=(0, 2, 3))
         if differs.any():
             codes = moves[differs.argmax(), 0].tolist()
             shown = [list(game.moves)[code] for code in codes] if game.moves else codes

@@ -11,6 +11,7 @@ from bot.engine.overruns import play_batch
 from bot.engine.passes import made_ready
 from bot.engine.players import Player, house_program
 from bot.engine.tally import Played
+from bot.errors import GameSlip
 from bot.games import Game
 from bot.protocol.program import EntryFailed, Fault, Guard, Program
 
@@ -38,7 +39,7 @@ class Trial:
     large_number_fault: Fault | None = None
     rounds: int = 0
     #: Its total by the first scoring, against each set of house players.
-    scores: dict[str, int] = field(default_factory=dict)
+    scores: dict[str, float] = field(default_factory=dict)
     grade: str | None = None
     slowing: Slowing | None = None
     #: The game's own slip, which is for the organizer and does not count against the entry.
@@ -52,11 +53,17 @@ def run_trial(
     game = settings.game
     if game.seating.cast:
         rounds = min(settings.tournaments[0].rounds, LONGEST_CAST_TRIAL)
+    elif game.unfolds:  # Its rounds may mean anything, so more than the real ones could be wrong.
+        rounds = min(settings.tournaments[0].rounds, rounds)
     setup = MatchSetup(settings.game_spec, guard, seed, "trial", rounds)
+    if end_chance := max(tournament.end_chance for tournament in settings.tournaments):
+        setup = replace(setup, end_chance=end_chance, length=rounds)
     trial = Trial(rounds=rounds)
     for tables in _tables(game, players):
         try:
             played = _play(setup, program, [[house_program(game, n) for n in t] for t in tables])
+        except GameSlip as slip:
+            return replace(trial, house_fault=f"could not play, as the game slipped: {slip}")
         except EntryFailed as failure:
             raise EntryFailed(_at_table(failure.fault, game, len(tables[0]) + 1)) from None
         for match, table in enumerate(tables):
@@ -64,22 +71,30 @@ def run_trial(
                 name, fault = min(faults.items())
                 trial.house_fault = f"{list(chain(*tables))[int(name.split()[1])]} failed: {fault}"
             else:
-                trial.scores[_label(table)] = int(played.points[match, 0, 0])
+                trial.scores[_label(table)] = _plain(played.points[match, 0, 0])
     if game.seating.cast:
         trial.grade = game.grade({name: score / rounds for name, score in trial.scores.items()})
+    if game.unfolds:
+        return trial
     rivals = [house_program(game, name) for name in _tables(game, players)[0][0]]
     if program.kind != "function":
         trial.blind_fault = _fault(
-            replace(setup, blind=True, rounds=min(rounds, 100)), program, rivals
+            replace(setup, blind=True, rounds=min(rounds, 100), length=None), program, rivals
         )
         trial.blind = trial.blind_fault is None
     if program.kind == "class" and not game.moves:
         with_large = [_LARGE_NUMBER] * len(rivals)
-        trial.large_number_fault = _fault(replace(setup, rounds=3), program, with_large)
+        trial.large_number_fault = _fault(
+            replace(setup, rounds=3, length=None), program, with_large
+        )
     longest = max(tournament.rounds for tournament in settings.tournaments)
     if program.kind != "distribution" and longest >= TIMED_ROUNDS:
         trial.slowing = _slowing(setup, program, rivals, longest)
     return trial
+
+
+def _plain(score: float) -> float:
+    return int(score) if score == int(score) else round(float(score), 6)
 
 
 def _slowing(
@@ -87,7 +102,9 @@ def _slowing(
 ) -> Slowing | None:
     """Compares two fifths of a match. The first tenth is left out, as it has the start in it."""
     try:
-        played = _play(replace(setup, rounds=TIMED_ROUNDS, timed=_ENTRY), program, [rivals])
+        played = _play(
+            replace(setup, rounds=TIMED_ROUNDS, length=None, timed=_ENTRY), program, [rivals]
+        )
     except EntryFailed as failure:
         if not failure.fault.overrun:
             return None

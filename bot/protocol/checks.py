@@ -21,6 +21,7 @@ from bot.protocol.reading import (
 from bot.shapes import adapter
 from bot.text import ADDRESS, NAME_LENGTH, listed, one_line, printable
 
+_PYTHON_KINDS = ("class", "function", "distribution", "move")
 _MOST_REMARKS, _LONGEST_REMARK = 10, 800
 
 
@@ -69,14 +70,15 @@ def _impossible_claims(reading: Reading, request: Request) -> Iterator[str]:
 
 def _is_well_formed(program: Program) -> bool:
     """Code that came with it could differ from the source that is shown and filed."""
-    kinds = ("class", "function", "distribution") if program.language == "python" else ("function",)
-    return program.language in SUFFIXES and program.kind in kinds and not program.prepared
+    kinds = _PYTHON_KINDS if program.language == "python" else ("function",)
+    added = program.prepared or program.adapter
+    return program.language in SUFFIXES and program.kind in kinds and not added
 
 
 def _can_play(program: Program | None, request: Request) -> bool:
     if not program or program.kind not in request.kinds:
         return False
-    return program.kind == "distribution" or (
+    return program.kind in ("distribution", "move") or (
         bool(program.target) and f"_{program.target}".isidentifier()
     )
 

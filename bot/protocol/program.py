@@ -7,6 +7,7 @@ from importlib.util import find_spec, source_hash
 from pathlib import Path
 
 FILE_NAME = "<entry>"
+ADAPTER_LINE = 1_000_000  # An adapter's lines count from here, far past any entry's.
 LARGEST_MOVE = 2**63 - 1
 LARGEST_WEIGHTED = 100_000  # The largest number that a distribution may play.
 SUFFIXES = {"python": ".py", "perl": ".pl", "octave": ".m"}
@@ -30,11 +31,13 @@ class Prepared:
 
 @dataclass(frozen=True)
 class Program:
-    kind: str  # class, function or distribution
+    kind: str  # class, function, distribution; or move, whose source is JSON.
     language: str
     source: str
     target: str = ""  # The name of the class or function that plays.
     prepared: Prepared | None = field(default=None, compare=False, repr=False)
+    #: The game's own source, which runs after the entry's. It is added just before play.
+    adapter: str = ""
 
 
 @dataclass(frozen=True)

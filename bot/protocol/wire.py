@@ -4,7 +4,8 @@ A process says READY before it reads anything, so a failure up to then is the bo
 reads its *fields*: a line with their count, and for each a line with its length, then its bytes.
 
 A host of seats answers its fields with the first round's moves. Each later message holds every
-seat's view of the round just played (one byte, if blind), and is answered with the next moves.
+seat's view of the round just played (one byte, if blind; under noise, with its own move first), and
+is answered with the next moves.
 Moves are native 64-bit integers, after the marker MOVES. Before that marker may come fault lines:
 
     ! SEAT ROUND LINE MESSAGE    that seat failed, and plays the default move from now on
@@ -12,6 +13,10 @@ Moves are native 64-bit integers, after the marker MOVES. Before that marker may
 
 Seats count from 1, and 0 stands for all of them. Any other text is the last words of a process
 that crashed or was stopped.
+
+In a game that unfolds, a message is a 64-bit length and then JSON: a list of [seat, wants a move,
+view or news]. Its answer is a line of JSON with an item for each, after any fault lines. The fields
+are answered with an empty list.
 """
 
 import json
@@ -23,6 +28,8 @@ from dataclasses import dataclass
 IN, OUT = 0, 1  # Pipes: a round trip on a socket costs twice as much.
 READY = b"R"
 MOVES = bytes(8)
+LONGEST_MOVE = 10_000  # Bytes of JSON.
+LENGTH = struct.Struct("q")
 BLIND = b"."
 REQUEST = struct.Struct("qqq")  # The child to end, or the memory and CPU seconds of a new one.
 ANSWER = struct.Struct("q")
@@ -39,7 +46,13 @@ class SeatsRequest:
     players: int
     rounds: int
     blind: bool = False
+    noisy: bool = False
+    #: `rounds` is then only the most that there can be.
+    hides_length: bool = False
     policy: bool = True
+    adapter: str = ""
+    #: The game unfolds, so the host is asked with views.
+    unfolds: bool = False
 
 
 def pack_fields(fields: Sequence[bytes]) -> bytes:

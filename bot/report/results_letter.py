@@ -126,7 +126,7 @@ def _summary(results: Results, tournament: TournamentResult, name: str) -> str:
             else "your team lacked a member"
         )
         return f"not ranked, since {why}."
-    scoring = results.scorings[0]
+    scoring = tournament.ranked_by or results.scorings[0]
     grade = f", graded {row.grade}" if row.grade else ""
     score = f"{scoring} {figure(row.scores[scoring])}"
     place = f"{ordinal(row.rank or 0)} of {len(tournament.standings)}"

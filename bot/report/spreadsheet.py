@@ -35,6 +35,8 @@ def standings_csv(results: Results) -> bytes:
             *(scoring + part for scoring in results.scorings for part in parts),
         ]
     ]
+    more = list(dict.fromkeys(each.ranked_by for each in results.tournaments if each.ranked_by))
+    rows[0] += more
     for tournament in results.tournaments:
         for row in tournament.standings:
             rows.append([tournament.name, row.rank, row.entry])
@@ -45,4 +47,5 @@ def standings_csv(results: Results) -> bytes:
                     round(row.means[scoring], 8),
                     *(bounds or ["", ""]),
                 ]
+            rows[-1] += [row.scores.get(scoring, "") for scoring in more]
     return as_csv(rows)

@@ -1,7 +1,8 @@
 """Tables as plain cells, for the text letter, the HTML letter, the page and the terminal alike."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import floor, log10
 
 from rich.cells import cell_len
@@ -9,7 +10,7 @@ from rich.cells import cell_len
 from bot.analysis.results import Results, Standing, TournamentResult
 from bot.games import Insight
 from bot.report.render import figure, left_to_right
-from bot.text import counted
+from bot.text import counted, percent
 
 TOP, NEIGHBOURS, WHOLE_UP_TO = 10, 2, 30
 
@@ -58,32 +59,52 @@ class Table:
 
 
 def heading(tournament: TournamentResult) -> str:
-    blind = ", blind" if tournament.blind and "blind" not in tournament.name.lower() else ""
-    played = f", {counted(tournament.repetitions, 'repetition')}" if tournament.repetitions else ""
-    return f"{counted(tournament.rounds, 'round')}{played}{blind}"
+    length = counted(tournament.rounds, "round")
+    if tournament.end_chance:
+        length += f", then a {percent(tournament.end_chance)} chance of the end before each"
+    parts = [
+        length * (tournament.rounds > 1 or bool(tournament.end_chance)),
+        counted(tournament.repetitions, "repetition") * bool(tournament.repetitions),
+        f"{percent(tournament.noise)} noise" * bool(tournament.noise),
+        "blind" * (tournament.blind and "blind" not in tournament.name.lower()),
+    ]
+    return ", ".join(filter(None, parts)) or length
 
 
 def standings_table(
     results: Results, tournament: TournamentResult, mine: Collection[str] = ()
 ) -> Table:
-    first = results.scorings[0]
     rows = tournament.standings + tournament.unranked
-    graded = any(row.grade for row in rows)
-    digits = decimals([row.means[first] for row in rows])
-    table = Table(
-        ["#", "Entry", *map(str.capitalize, results.scorings), "Per round", *["Grade"] * graded]
-    )
+    columns = _columns(results, tournament, rows)
+    table = Table(["#", "Entry", *columns])
     for row in rows:
-        totals = [figure(row.scores[scoring]) for scoring in results.scorings]
-        cells = [
-            str(row.rank or "–"),
-            row.entry,
-            *totals,
-            _mean(row, first, digits),
-            *[row.grade or ""] * graded,
-        ]
+        cells = [str(row.rank or "–"), row.entry, *(cell(row) for cell in columns.values())]
         table.rows.append(Row(cells, row.rank is not None and any(map(row.stands_for, mine))))
     return table
+
+
+def _columns(
+    results: Results, tournament: TournamentResult, rows: list[Standing]
+) -> dict[str, Callable[[Standing], str]]:
+    first = results.scorings[0]
+    columns: dict[str, Callable[[Standing], str]] = {
+        scoring.capitalize(): partial(_score, scoring=scoring)
+        for scoring in filter(None, [tournament.ranked_by, *results.scorings])
+    }
+    if any(row.record for row in rows):
+        columns["Won, tied, lost"] = lambda row: " – ".join(
+            map(figure, (row.record or {}).values())
+        )
+    else:
+        digits = decimals([row.means[first] for row in rows])
+        columns["Per round"] = lambda row: _mean(row, first, digits)
+    if any(row.grade for row in rows):
+        columns["Grade"] = lambda row: row.grade or ""
+    return columns
+
+
+def _score(row: Standing, scoring: str) -> str:
+    return figure(row.scores[scoring]) if scoring in row.scores else ""
 
 
 def overall_table(results: Results, mine: Collection[str] = ()) -> Table | None:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,8 +40,11 @@ class Probe:
 
 def find_rings(setup: MatchSetup, outcome: Outcome) -> list[Ring]:
     game, tally, players = load_game(setup.game), outcome.tally, outcome.players
-    if not tally or setup.blind or game.seating.cast or not (game.seating.size and game.moves):
+    meet = game.seating.size and not game.seating.cast
+    # An impostor repeats moves, which means something only where they are listed and made at once.
+    if not tally or setup.blind or game.unfolds or not (meet and game.moves):
         return []
+    setup = replace(setup, rounds=round(setup.mean_rounds(tally.repetitions)), end_chance=0)
     gifts = [
         gift
         for gift in rings.gifts(game, tally, len(players), setup.rounds)

@@ -9,14 +9,15 @@ from bot.runs.plan import able_to_play, players_in
 from bot.store.runs import Plan
 
 # CPU seconds, near what benchmarks/ measures for simple entries.
-_A_MOVE = {"distribution": 0.03e-6, "python": 1.5e-6, "perl": 2e-6, "octave": 60e-6}
+_A_MOVE = {"distribution": 0.03e-6, "move": 15e-6, "python": 1.5e-6, "perl": 2e-6, "octave": 60e-6}
 _A_RIVALS_MOVE, _A_SEAT, _A_MESSAGE = 0.04e-6, 25e-6, 10e-6
 _MATCHES_A_MESSAGE = 100
 
 
 def estimate(contest: Contest, plan: Plan) -> tuple[int, float]:
     """Moves and seconds, if nobody is excluded and `auto` goes to its cap."""
-    rule = load_game(plan.game).seating
+    game = load_game(plan.game)
+    rule = game.seating
     cores = os.cpu_count() or 1
     moves, seconds = 0, 0.0
     for tournament in plan.tournaments:
@@ -28,16 +29,19 @@ def estimate(contest: Contest, plan: Plan) -> tuple[int, float]:
             if tournament.repetitions == "auto"
             else tournament.repetitions
         )
-        seats = seats_per_repetition(rule, players) * repetitions
-        moves += seats * tournament.rounds
+        seats = seats_per_repetition(rule, players) * repetitions * game.rotations
+        rounds = tournament.rounds + (
+            round(1 / tournament.end_chance) - 1 if tournament.end_chance else 0
+        )
+        moves += seats * rounds
         each = seats / len(players)
         for program in (player.program for player in players):
-            if program.kind == "distribution":
-                seconds += each * tournament.rounds * _A_MOVE["distribution"]
+            if program.kind in _A_MOVE:
+                seconds += each * rounds * _A_MOVE[program.kind]
                 continue
             move = _A_MOVE[program.language] + _A_RIVALS_MOVE * (rule.size or len(players))
             move += _A_MESSAGE / min(max(1, each / cores), _MATCHES_A_MESSAGE)
-            seconds += each * (_A_SEAT + tournament.rounds * move)
+            seconds += each * (_A_SEAT + rounds * move)
     return moves, seconds / cores
 
 

@@ -29,12 +29,14 @@ def export(contest: Contest, run: Run | None) -> bytes:
             for each in results.tournaments
             for column in ("rank", *results.scorings)
         ]
+        by_more = [each for each in results.tournaments if each.ranked_by]
+        rows[0] += [f"{each.name} {each.ranked_by}" for each in by_more]
         for row, entrant in zip(rows[1:], entrants, strict=True):
             row.append(overall.rank if (overall := results.overall_of(entrant.name)) else None)
             for standing in (each.standing_of(entrant.name) for each in results.tournaments):
-                row += (
-                    [standing.rank, *standing.scores.values()]
-                    if standing
-                    else [None] * (1 + len(results.scorings))
-                )
+                row.append(standing and standing.rank)
+                row += [standing and standing.scores[scoring] for scoring in results.scorings]
+            for tournament in by_more:
+                standing = tournament.standing_of(entrant.name)
+                row.append(standing and standing.scores[tournament.ranked_by or ""])
     return as_csv(rows)

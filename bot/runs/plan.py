@@ -121,4 +121,8 @@ def match_setup(contest: Contest, plan: Plan, tournament: Tournament) -> MatchSe
         tournament.rounds,
         tournament.blind,
         plan.closed,
+        noise=tournament.noise,
+        end_chance=tournament.end_chance,
+        self_play=tournament.self_play,
+        wins=tournament.rank_by == "wins",
     )

@@ -61,11 +61,9 @@ def play_one(
 ) -> tuple[TournamentResult, list[Ring]]:
     setup = match_setup(contest, plan, tournament)
     able = able_to_play(tournament, players)
-    outcome = play_tournament(setup, able, repetitions_for(tournament), workers)
+    outcome = play_tournament(setup, able, repetitions_for(tournament, setup), workers)
     sat_out = sorted(p.name for p in players if p.ranked and tournament.blind and not p.blind)
-    result = tournament_result(
-        load_game(plan.game), tournament, outcome, plan.teams, plan.closed, sat_out
-    )
+    result = tournament_result(setup, tournament, outcome, plan.teams, plan.closed, sat_out)
     return result, collusion.find_rings(setup, outcome)
 
 

@@ -1,7 +1,10 @@
 """One match of a stored run, played again to be watched."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from bot.contest.folder import Contest
 from bot.engine.lineups import all_lineups, in_name_order
@@ -21,38 +24,52 @@ class Match:
     of: int
     repetition: int
     names: list[str]
-    moves: list[list[Any]]  # By round, then player; and the same for the first scoring.
-    points: list[list[int]]
+    totals: list[float]
+    #: Where all move at once: by round, then player; and the same for the first scoring.
+    moves: list[list[Any]] = field(default_factory=list)
+    points: list[list[float]] = field(default_factory=list)
+    #: Where the game unfolds: as in a `Story`. The names are then in the order of the seats.
+    events: list[tuple[int, Any, bool, Any]] = field(default_factory=list)
 
 
-def replay_match(contest: Contest, run: Run, name: str, number: int) -> Match:
-    """Matches are numbered from 1, by their players' names and then by repetition."""
-    plan, results = runs.plan_of(contest.store, run), runs.results_of(contest.store, run)
-    pairs = zip(plan.tournaments, results.tournaments, strict=True)
-    if not (found := next((pair for pair in pairs if pair[0].name.lower() == name.lower()), None)):
-        raise UsageError(
-            f"Run {run.name} has no tournament `{name}`; it has "
-            f"{listed([t.name for t in plan.tournaments])}."
-        )
-    tournament, result = found
-    if not 1 <= number <= result.matches:
-        raise UsageError(f"There is no match {number}: {tournament.name} had {result.matches:,}.")
-    game = load_game(plan.game)
-    setup = replace(match_setup(contest, plan, tournament), hindsight=False)
-    out = {each.entry for each in result.excluded}
-    called = able_to_play(tournament, players_in(contest, plan, tournament))
-    players = sorted((p for p in called if p.name not in out), key=lambda p: p.name)
-    players, _ = made_ready(setup, players, game.seating.size or len(players))
-    lineups = all_lineups(game.seating, players)
-    row, repetition = divmod(number - 1, result.repetitions)
-    lineup = lineups[in_name_order(lineups)[row]]
-    moves = replay(setup, players, lineup[None], repetition).moves
-    assert moves is not None
-    choices = list(game.moves)
-    shown = [
-        [choices[code] for code in codes] if choices else codes for codes in moves[:, 0].tolist()
-    ]
-    points = game.score(moves)[0, :, 0].tolist()
-    return Match(
-        number, result.matches, repetition + 1, [players[n].name for n in lineup], shown, points
-    )
+class Replayer:
+    """One tournament's matches, numbered from 1: by players' names, repetition and rotation."""
+
+    def __init__(self, contest: Contest, run: Run, name: str) -> None:
+        plan, results = runs.plan_of(contest.store, run), runs.results_of(contest.store, run)
+        pairs = zip(plan.tournaments, results.tournaments, strict=True)
+        if not (
+            found := next((each for each in pairs if each[0].name.lower() == name.lower()), None)
+        ):
+            raise UsageError(
+                f"Run {run.name} has no tournament `{name}`; it has "
+                f"{listed([t.name for t in plan.tournaments])}."
+            )
+        tournament, self.result = found
+        self._game = game = load_game(plan.game)
+        self._setup = replace(match_setup(contest, plan, tournament), hindsight=False)
+        out = {each.entry for each in self.result.excluded}
+        called = able_to_play(tournament, players_in(contest, plan, tournament))
+        self._players = sorted((p for p in called if p.name not in out), key=lambda p: p.name)
+        lineups = all_lineups(game.seating, self._players, tournament.self_play)
+        self._lineups = lineups[in_name_order(lineups)]
+
+    def play(self, number: int) -> Match:
+        result, game = self.result, self._game
+        if not 1 <= number <= result.matches:
+            raise UsageError(f"There is no match {number}: {result.name} had {result.matches:,}.")
+        row, rest = divmod(number - 1, result.repetitions * game.rotations)
+        repetition, rotation = divmod(rest, game.rotations)
+        present, lineup = np.unique(self._lineups[row], return_inverse=True)
+        players, _ = made_ready(self._setup, [self._players[n] for n in present], len(lineup))
+        played = replay(self._setup, players, lineup[None], repetition)
+        names = [players[n].name for n in lineup]
+        match = partial(Match, number, result.matches, repetition + 1)
+        if played.moves is None:
+            story = played.stories[0][rotation]
+            return match([names[n] for n in story.columns], story.scores, events=story.events)
+        choices = list(game.moves)
+        rounds = played.moves[:, 0].tolist()
+        moves = [[choices[code] for code in codes] for codes in rounds] if choices else rounds
+        points = game.score(played.moves)[0, :, 0].tolist()
+        return match(names, played.points[0, :, 0].tolist(), moves, points)

@@ -55,7 +55,7 @@ def evaluate(
 
 def prepared(program: Program, guard: Guard) -> Program:
     """The program with its code and traits. One that does not compile says so when it plays."""
-    if program.language != "python" or program.prepared:
+    if program.language != "python" or program.kind == "move" or program.prepared:
         return program
     return replace(program, prepared=_prepare(program, guard))
 
@@ -63,7 +63,9 @@ def prepared(program: Program, guard: Guard) -> Program:
 @lru_cache(maxsize=256)
 def _prepare(program: Program, guard: Guard) -> Prepared | None:
     try:
-        answer = _ask_about(program, guard, job="prepare", policy=guard.policy)
+        answer = _ask_about(
+            program, guard, job="prepare", policy=guard.policy, adapter=program.adapter
+        )
         return adapter(Prepared).validate_python(answer)
     except (EntryFailed, ValidationError):
         return None

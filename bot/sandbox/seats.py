@@ -24,6 +24,9 @@ class Table:
     players: int
     rounds: int
     blind: bool
+    noisy: bool
+    #: `rounds` is then only the most that there can be.
+    hides_length: bool
 
     @property
     def default_move(self) -> int:
@@ -158,9 +161,15 @@ class Seats:
             spelling = "words" if any(isinstance(c, str) for c in table.choices) else "numbers"
             choices, seeds = "\t".join(map(str, table.choices)), [s.hex() for s in self._seeds]
             fields = program.source, program.target, choices, spelling, table.players, table.rounds
-            return [str(field).encode() for field in (*fields, *seeds)]
-        code = program.prepared.code if program.prepared else ""
-        request = SeatsRequest(
-            program.kind, program.target, code, **vars(table), policy=self._guard.policy
-        )
-        return [json.dumps(vars(request)).encode(), program.source.encode(), *self._seeds]
+            return [str(field).encode() for field in (*fields, int(table.noisy), *seeds)]
+        return python_fields(program, self._seeds, self._guard, **vars(table))
+
+
+def python_fields(
+    program: Program, seeds: Sequence[bytes], guard: Guard, **table: Any
+) -> list[bytes]:
+    code = program.prepared.code if program.prepared else ""
+    request = SeatsRequest(
+        program.kind, program.target, code, **table, policy=guard.policy, adapter=program.adapter
+    )
+    return [json.dumps(vars(request)).encode(), program.source.encode(), *seeds]

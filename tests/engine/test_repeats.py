@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bot.engine.batch import MatchSetup
 from bot.engine.players import Player
 from bot.engine.repeats import never_vary
 from bot.games import GameSpec
@@ -57,9 +58,13 @@ def test_the_tally_is_that_of_playing_every_repetition(width):
 )
 def test_only_an_entry_with_no_way_to_its_seed_is_steady(entry, steady):
     players = [Player(n, prepared(each, GUARD)) for n, each in enumerate([entry, FIELD["Echo"]])]
-    assert never_vary(players, np.array([[0, 1]])).tolist() == [steady]
+    assert never_vary(
+        MatchSetup(PAIRS, GUARD, "7", "test", 9), players, np.array([[0, 1]])
+    ).tolist() == [steady]
 
 
 def test_three_can_be_seated_in_different_orders():
     players = [Player(name, prepared(FIELD["Echo"], GUARD)) for name in "abc"]
-    assert not never_vary(players, np.array([[0, 1, 2]])).any()
+    assert not never_vary(
+        MatchSetup(PAIRS, GUARD, "7", "test", 9), players, np.array([[0, 1, 2]])
+    ).any()

@@ -11,11 +11,11 @@ OWN_GAME = str(ROOT / "examples/prisoners_dilemma.py")
     ("old", "new", "complaint"),
     [
         ("POINTS[mine, others[0]]", "POINTS[mine]", "line 30: KeyError"),
-        ("return POINTS[mine, others[0]]", "return 0.5", "whole numbers"),
+        ("return POINTS[mine, others[0]]", "return 'half'", "must return numbers"),
         ("    seating = groups_of(2)\n", "", "`seating` must be"),
         ('"rounds": 200', '"round": 200', "Did you mean `rounds`?"),
         ("10},)", "10})", "`tournaments` must be a list"),
-        ("return POINTS[mine, others[0]]", "return 10**17", "whole numbers"),
+        ("return POINTS[mine, others[0]]", "return 10**17", "up to a million"),
         ("(Game):", ":", "one subclass"),
         ("return POINTS[mine, others[0]]", "return __import__('random').random() < 1e-9", "chance"),
         ("return POINTS[mine, others[0]]", "return __import__('os').urandom(1)[0] < 40", "chance"),
@@ -49,7 +49,7 @@ class Mine(Game):
         ),
         (2, "score(self, moves): return (moves * [1, 2])[None]", "score() tells seats apart"),
         (2, "score(self, m): return (m + np.random.default_rng().integers(2))[None]", "chance"),
-        (2, "score(self, moves): return moves[None] / 2", "whole numbers"),
+        (2, "score(self, moves): return moves[None] * np.nan", "finite numbers"),
     ],
 )
 def test_scores_that_would_be_wrong_are_refused(folder, seats, method, complaint):

@@ -145,23 +145,13 @@ def replay(
     """Show one match round by round, recomputed from the seed."""
     from bot.cli import show
     from bot.contest.folder import open_contest
-    from bot.report.tables import Row, Table
-    from bot.runs.replay import replay_match
+    from bot.runs.replay import Replayer
     from bot.store import runs
 
     with open_contest(options.folder, past=True) as contest:
         warn_if_unconfined()
-        found = replay_match(contest, runs.find(contest.store, name), tournament, match)
-    say(
-        f"Match {found.number:,} of {found.of:,}, in repetition {found.repetition:,}. Each move "
-        "has its score in brackets."
-    )
-    rows = [
-        Row([str(round), *(f"{move} ({point})" for move, point in zip(moves, points, strict=True))])
-        for round, (moves, points) in enumerate(zip(found.moves, found.points, strict=True), 1)
-    ]
-    totals = Row(["Total", *(str(sum(column)) for column in zip(*found.points, strict=True))])
-    show.table(Table(["Round", *found.names], [*rows, totals], names=0))
+        found = Replayer(contest, runs.find(contest.store, name), tournament).play(match)
+    show.match(found)
 
 
 @app.command()

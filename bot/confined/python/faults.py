@@ -4,18 +4,22 @@ import ast
 import os
 import reprlib
 import traceback
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
 from bot.confined.python.policy import is_importable
 from bot.confined.python.refusals import NoFiles, Refused
-from bot.protocol.program import FILE_NAME, EntryFailed, Fault
+from bot.protocol.program import ADAPTER_LINE, FILE_NAME, EntryFailed, Fault
 from bot.protocol.wire import write_all
 
 
 def report(error: BaseException, seat: int = 0, round: int = 0) -> None:
     """Sends the fault. After a lack of memory nothing can be trusted, so the process ends."""
     fault = fault_of(error)
+    if (in_adapter := (fault.line or 0) - ADAPTER_LINE) > 0:
+        where = f", at line {in_adapter} of the game's adapter"
+        fault = replace(fault, message=fault.message + where, line=None)
     message = " ".join(fault.message.split())[:300]
     line = f"{'?' if fault.overrun else '!'} {seat} {round} {fault.line or 0} {message}\n"
     write_all(line.encode(errors="replace"))

@@ -14,6 +14,7 @@ from bot.confined.python.moves import Choices, IllegalMove, Numbers
 from bot.confined.python.players import PlayerMaker, ignore
 from bot.confined.python.seat_clock import Clock
 from bot.confined.python.stand_ins import Output
+from bot.confined.python.views import ViewHost
 from bot.protocol.wire import (
     BLIND,
     SeatsRequest,
@@ -50,7 +51,8 @@ def main() -> None:
         _answer(source.decode(), **request)
         return
     gc.disable()
-    host = Host(source.decode(), SeatsRequest(**request), seeds)
+    kind = ViewHost if request["unfolds"] else Host
+    host = kind(source.decode(), SeatsRequest(**request), seeds)
     gc.freeze()
     gc.enable()
     host.play()
@@ -69,8 +71,9 @@ class Host:
     def __init__(self, source: str, request: SeatsRequest, seeds: list[bytes]) -> None:
         seats, others = len(seeds), request.players - 1
         self.source, self.request = source, request
+        self.width = width = others + request.noisy  # The moves in one seat's news.
         self.moves = (
-            Choices(request.choices, seats, others) if request.choices else Numbers(seats, others)
+            Choices(request.choices, seats, width) if request.choices else Numbers(seats, width)
         )
         self.stand_in = SimpleNamespace(play=lambda: self.moves.default)
         self.players: list[Any] = [self.stand_in] * seats
@@ -78,17 +81,18 @@ class Host:
         self.functions: list[Any] = [None] * seats
         self.shared: dict[str, Any] = {}
         kept = seats if request.kind == "function" else 0
-        self.own_histories: list[list[Any]] = [[] for _ in range(kept)]
-        self.other_histories: list[list[Any]] = [[] for _ in range(kept * others)]
+        #: For each seat of a function: its own moves, then each opponent's.
+        self.histories: list[list[list[Any]]] = [
+            [[] for _ in range(request.players)] for _ in range(kept)
+        ]
         try:
             maker = PlayerMaker(source, request)
         except BaseException as error:
             faults.report(error)
             return
         for n, seed in enumerate(seeds):
-            theirs = self.other_histories[n * others : (n + 1) * others]
             try:
-                seated = maker.seat(seed, self.own_histories[n : n + 1] + theirs)
+                seated = maker.seat(seed, self.histories[n] if kept else [])
                 self.players[n], self.randoms[n], self.functions[n] = seated
             except BaseException as error:
                 self._fail(n, error, 1)
@@ -96,17 +100,20 @@ class Host:
 
     def play(self) -> None:
         request, seats = self.request, len(self.players)
-        size = len(BLIND) if request.blind else 8 * seats * (request.players - 1)
+        size = len(BLIND) if request.blind else 8 * seats * self.width
+        # Under noise the bot says what became of a seat's own move too.
+        own = [] if request.noisy else [seat[0] for seat in self.histories]
+        heard = [history for seat in self.histories for history in seat[-self.width :]]
         for round in range(1, request.rounds + 1):
             Clock.round = round
             moves = self._ask(round)
             write_all(self._packed(moves, round))
             news = read_exactly(size)
             if request.kind == "function":
-                deque(map(list.append, self.own_histories, moves), 0)
-                deque(map(list.append, self.other_histories, self.moves.seen(news)), 0)
+                deque(map(list.append, own, moves), 0)
+                deque(map(list.append, heard, self.moves.seen(news)), 0)
             else:
-                self._tell(repeat(None) if request.blind else self.moves.views(news), round)
+                self._tell(self._views(news), round)
         write_all(self._packed(moves, request.rounds))
 
     def _ask(self, round: int) -> list[Any]:
@@ -119,6 +126,12 @@ class Host:
             except BaseException as error:
                 moves.append(self._fail(len(moves), error, round))
         return moves
+
+    def _views(self, news: bytes) -> Iterable[Any]:
+        if self.request.blind:
+            return repeat(None)
+        views = self.moves.views(news)
+        return (view[1:] for view in views) if self.request.noisy else views
 
     def _tell(self, views: Iterable[Any], round: int) -> None:
         shared, players, randoms = self.shared, self.players, self.randoms

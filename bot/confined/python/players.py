@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable
 from contextvars import Context
 from functools import partial
-from operator import methodcaller
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -32,7 +31,7 @@ def ignore(_: object) -> None:
 
 class PlayerMaker:
     def __init__(self, source: str, request: SeatsRequest) -> None:
-        self._code, self._traits = compiled(source, request.code, request.policy)
+        self._code, self._traits = compiled(source, request.code, request.policy, request.adapter)
         self._request = request
         if self._traits.recurses:
             sys.setrecursionlimit(DEEPEST_RECURSION)
@@ -59,14 +58,17 @@ class PlayerMaker:
             random = namespace["random"] = own.random
         target = namespace[self._request.target]
         if self._request.kind == "function":
-            return Seated(SimpleNamespace(play=partial(target, *histories)), random, target)
+            hears = namespace.get("announce_result", ignore)
+            player = SimpleNamespace(play=partial(target, *histories), announce_result=hears)
+            return Seated(player, random, target)
         player = self._ready(target())
         return Seated(player, random, player.play)
 
     def _ready(self, player: Any) -> Any:
         request = self._request
         getattr(player, "announce_num_players", ignore)(None if request.blind else request.players)
-        getattr(player, "announce_game_length", ignore)(None if request.blind else request.rounds)
+        rounds = None if request.blind or request.hides_length else request.rounds
+        getattr(player, "announce_game_length", ignore)(rounds)
         getattr(player, "get_ready", tuple)()
         return player
 
@@ -74,10 +76,11 @@ class PlayerMaker:
 def _in(context: Context, player: Any) -> Any:
     """The player, called in its seat's context, where libraries find the seat's own state."""
 
+    def play(*view: Any) -> Any:
+        return player.play(*view)
+
     def tell(others: Any) -> None:
         getattr(player, "announce_result", ignore)(others)
 
     run: Callable[..., Any] = context.run
-    return SimpleNamespace(
-        play=partial(run, methodcaller("play"), player), announce_result=partial(run, tell)
-    )
+    return SimpleNamespace(play=partial(run, play), announce_result=partial(run, tell))

@@ -15,7 +15,7 @@ from RestrictedPython.compile import compile_restricted_exec
 from RestrictedPython.transformer import INSPECT_ATTRIBUTES, RestrictingNodeTransformer
 
 from bot.confined.python.stand_ins import PARTIAL
-from bot.protocol.program import FILE_NAME
+from bot.protocol.program import ADAPTER_LINE, FILE_NAME
 
 MODULES = """
     random math statistics collections itertools functools operator heapq bisect fractions
@@ -101,8 +101,11 @@ def walk_what_may_run(tree: ast.Module, *roots: str) -> Iterator[ast.AST]:
                 todo += waiting.pop(node.id, [])
 
 
-def parse(source: str) -> ast.Module:
-    return ast.parse(source, FILE_NAME)
+def parse(source: str, adapter: str = "") -> ast.Module:
+    tree = ast.parse(source, FILE_NAME)
+    if adapter:
+        tree.body += ast.increment_lineno(ast.parse(adapter), ADAPTER_LINE).body
+    return tree
 
 
 class _Refusal(Exception):

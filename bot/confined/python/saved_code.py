@@ -17,21 +17,21 @@ from bot.protocol.program import Prepared, current_rules
 _RULES = current_rules()  # Read now, since a confined process cannot open the files.
 
 
-def compiled(source: str, saved: str, policy: bool) -> tuple[CodeType, Traits]:
+def compiled(source: str, saved: str, policy: bool, adapter: str) -> tuple[CodeType, Traits]:
     seal, _, packed = saved.partition(" ")
-    if policy and seal == _seal(source, packed):
+    if policy and seal == _seal(source + adapter, packed):
         code, traits = marshal.loads(a2b_base64(packed))
         return code, Traits(*traits)
-    traits = traits_of(tree := parse(source))
+    traits = traits_of(tree := parse(source, adapter))
     if not policy:  # Nothing is then taken on trust.
         traits = traits._replace(plain=False, steady=False)
     return compile_entry(tree, policy), traits
 
 
-def prepare(source: str, policy: bool) -> dict[str, object]:
-    code, traits = compiled(source, "", policy)
+def prepare(source: str, policy: bool, adapter: str = "") -> dict[str, object]:
+    code, traits = compiled(source, "", policy, adapter)
     packed = b2a_base64(marshal.dumps((code, tuple(traits))), newline=False).decode()
-    saved = f"{_seal(source, packed)} {packed}" if policy and not _has_set(code) else ""
+    saved = f"{_seal(source + adapter, packed)} {packed}" if policy and not _has_set(code) else ""
     shown = traits.imports_numpy, traits.plain, traits.steady, traits.imports_more
     return asdict(Prepared(_RULES, saved, *shown))
 

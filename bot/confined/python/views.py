@@ -1,0 +1,77 @@
+"""Plays all the seats of one Python entry in a game that unfolds. `wire` describes the messages."""
+
+import json
+from typing import Any
+
+from bot.confined.python import faults
+from bot.confined.python.players import PlayerMaker, Seated, ignore
+from bot.confined.python.seat_clock import Clock
+from bot.protocol.program import EntryFailed, Fault
+from bot.protocol.wire import LENGTH, LONGEST_MOVE, SeatsRequest, read_exactly, write_all
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays count as Python's."""
+    if type(value).__module__ != "numpy":
+        raise TypeError
+    return value.tolist()
+
+
+_as_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain).encode
+
+
+class ViewHost:
+    def __init__(self, source: str, request: SeatsRequest, seeds: list[bytes]) -> None:
+        self._source = source
+        self._seats = [Seated(None)] * len(seeds)
+        #: How many moves each seat has been asked for, which stands for its round.
+        self._asked = [0] * len(seeds)
+        self._shared: dict[str, Any] = {}
+        try:
+            maker = PlayerMaker(source, request)
+        except BaseException as error:
+            faults.report(error)
+            return
+        for seat, seed in enumerate(seeds):
+            try:
+                self._seats[seat] = maker.seat(seed, [])
+            except BaseException as error:
+                faults.report(error, seat + 1, 1)
+        self._shared = maker.shared
+
+    def play(self) -> None:
+        write_all(b"[]\n")
+        while True:
+            (length,) = LENGTH.unpack(read_exactly(LENGTH.size))
+            answers = self._answers(json.loads(read_exactly(length)))
+            write_all(f"[{','.join(answers)}]\n".encode())
+
+    def _answers(self, requests: list[Any]) -> list[str]:
+        """Each move is written at once, since the entry may go on to change what it returned."""
+        answers, shared, asked = [], self._shared, self._asked
+        for seat, wants_move, shown in requests:
+            player, shared["random"], _ = self._seats[seat]
+            Clock.round = asked[seat] = asked[seat] + wants_move
+            answer = "null"
+            try:
+                if wants_move:
+                    answer = self._written(player.play(shown), seat)
+                else:
+                    getattr(player, "announce_result", ignore)(shown)
+            except BaseException as error:
+                faults.report(error, seat + 1, asked[seat])
+            answers.append(answer)
+        return answers
+
+    def _written(self, move: Any, seat: int) -> str:
+        if type(move) is int and abs(move) < 2**63:  # The commonest, and far quicker so.
+            return str(move)
+        try:
+            written = _as_json(move)
+        except (TypeError, ValueError):
+            wanted = ValueError("a number, text, or a list or dictionary of those")
+            function = self._seats[seat].function
+            raise faults.illegal_move(move, wanted, function, self._source) from None
+        if len(written) > LONGEST_MOVE:
+            raise EntryFailed(Fault(f"a move may be at most {LONGEST_MOVE:,} bytes of JSON"))
+        return written
