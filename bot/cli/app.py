@@ -17,12 +17,12 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
-GameName = Annotated[
-    str | None,
-    typer.Option(
-        "--game", help="smallest-number, three-way-dilemma, steal-share-catch, or a .py file."
-    ),
-]
+# Spelt out, since to import the games would slow the start of every command.
+GAMES = (
+    "smallest-number, three-way-dilemma, steal-share-catch, prisoners-dilemma, blotto, "
+    "two-thirds, connect-four, kuhn-poker, or a .py file."
+)
+GameName = Annotated[str | None, typer.Option("--game", help=GAMES)]
 DEFAULT_GAME = "smallest-number"
 
 

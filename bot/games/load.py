@@ -14,7 +14,16 @@ from types import ModuleType
 from bot.errors import UsageError
 from bot.games.interface import Game
 
-BUILT_IN = ("smallest-number", "three-way-dilemma", "steal-share-catch")
+BUILT_IN = (
+    "smallest-number",
+    "three-way-dilemma",
+    "steal-share-catch",
+    "prisoners-dilemma",
+    "blotto",
+    "two-thirds",
+    "connect-four",
+    "kuhn-poker",
+)
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,47 @@
 """The contract that every game keeps."""
 
 from itertools import permutations
+from random import Random
 
 import numpy as np
 import pytest
 
 from bot.config import default_settings
 from bot.engine.players import house_program
+from bot.errors import UsageError
 from bot.games import BUILT_IN
+from bot.games.legal import sample
+from bot.games.slips import check_game
 from bot.intake.trial import run_trial
 from tests.support.contests import ROOT, message, text
+from tests.support.plainly import play_plainly
 from tests.support.playing import GUARD
-from tests.support.programs import need_language
+from tests.support.programs import missing, need_language
 
-OWN_GAME = str(ROOT / "examples/prisoners_dilemma.py")
-every_game = pytest.mark.parametrize("name", [*BUILT_IN, OWN_GAME], ids=[*BUILT_IN, "own"])
+EXAMPLES = {path.name: str(path) for path in sorted(ROOT.glob("examples/*.py"))}
 
 
-@every_game
+@pytest.fixture(params=[*BUILT_IN, *EXAMPLES])
+def name(request):
+    name = EXAMPLES.get(request.param, request.param)
+    try:
+        default_settings(name)
+    except UsageError as error:
+        if "extra" not in str(error):
+            raise
+        missing(str(error))
+    return name
+
+
+def test_contract_a_game_has_none_of_the_slips_that_an_organizers_is_refused_for(name):
+    check_game(default_settings(name).game)
+
+
 def test_contract_seats_are_scored_alike(name):
     game = default_settings(name).game
+    if game.unfolds:
+        check_seats_of_a_match(game)
+        return
     seats = game.seating.size or 4
     moves = np.random.default_rng(0).integers(0, len(game.moves) or 4, (50, 3, seats)) + (
         not game.moves
@@ -30,19 +52,32 @@ def test_contract_seats_are_scored_alike(name):
         assert (game.score(moves[..., order]) == points[..., order]).all()
 
 
-@every_game
+def check_seats_of_a_match(game):
+    """Seats rotate, unless the game is symmetric: then fixed moves score alike in any order."""
+    if not game.symmetric:
+        assert game.rotations == game.seating.size
+        return
+    moves = [sample(game.legal, Random(seed)) for seed in range(game.seating.size or 4)]
+    outcomes = set()
+    for order in permutations(range(len(moves))):
+        points, _ = play_plainly(game, [lambda _, n=n: moves[n] for n in order])
+        outcomes.add(frozenset(zip(order, points, strict=True)))
+    assert len(outcomes) == 1
+
+
 def test_contract_house_players_pass_a_trial(name):
     settings = default_settings(name, tournaments=[{"name": "t", "rounds": "20"}])
     for player in settings.game.house:
-        assert run_trial(settings, GUARD, house_program(settings.game, player), "1", 3, 20).scores
+        trial = run_trial(settings, GUARD, house_program(settings.game, player), "1", 3, 20)
+        assert trial.scores and not trial.house_fault
 
 
-@every_game
 def test_contract_examples_go_from_mail_to_a_results_letter(contest, smtp, name):
     need_language("perl"), need_language("octave")
     game = default_settings(name).game
     contest.configure(game=name, languages=["python", "perl", "octave"])
-    sources = [*game.examples.values(), *game.house.values()]
+    sources = list(dict.fromkeys([*game.examples.values(), *game.house.values()]))
+    sources *= 1 + (len(sources) < (game.seating.size or 2))
     for number, source in enumerate(sources):
         contest.deliver(
             message(f"Person{number}", f"Hello,\n\nhere's my entry:\n\n{source}\n\nThanks,\nMe")

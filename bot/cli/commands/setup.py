@@ -51,6 +51,7 @@ def init(
 ) -> None:
     """Write a commented contest.yaml. At a terminal, it asks for what the flags leave out."""
     from bot.cli.init import Answers, check_answer, local_zone, write_settings
+    from bot.games import BUILT_IN
     from bot.store.setup import check_unused
 
     def ask(given: str | None, key: str, question: str, default: str = "") -> str:
@@ -64,12 +65,7 @@ def init(
     folder = options.folder / (folder or "")
     check_unused(folder)
     answers = Answers(
-        ask(
-            game,
-            "game",
-            "Game (smallest-number, three-way-dilemma or steal-share-catch)",
-            DEFAULT_GAME,
-        ),
+        ask(game, "game", f"The games are {', '.join(BUILT_IN)}.\nGame", DEFAULT_GAME),
         ask(name, "name", "Name and mail subject (Enter for the game's own)"),
         ask(address, "organizer", "Address that entries go to (Enter to set up mail later)"),
         ask(organizer, "organizer", "Your own address, for questions (Enter for none)"),

@@ -17,8 +17,10 @@ from bot.cli.demo.servers import HOST, Servers, mail_servers
 from bot.config import default_settings
 from bot.errors import BotError, UsageError
 from bot.store.setup import start_folder
+from bot.text import listed
 
 ADDRESS, USER = "contest@example.org", "contest"
+MAIL = Path(__file__).parent / "mail"
 #: In each game's mail, Dave's first try is broken, and this file is his reply to the rejection.
 MENDED = "Dave.mended"
 
@@ -26,14 +28,10 @@ MENDED = "Dave.mended"
 def play_demo(folder: Path, game: str) -> Iterator[tuple[str, str]]:
     """Each step's title, and the mail to show for it."""
     settings = default_settings(game)
-    if settings.game_spec.source is not None:
-        raise UsageError(
-            "The demo plays the built-in games. Try your own with `bot add` and `bot run`."
-        )
-    texts = {
-        path.stem: path.read_text()
-        for path in sorted((Path(__file__).parent / "mail" / settings.game_spec.name).iterdir())
-    }
+    if not (mail := MAIL / settings.game_spec.name).is_dir():
+        known = listed(sorted(path.name for path in MAIL.iterdir()))
+        raise UsageError(f"The demo has mail for {known}. Watch this game with `bot try {game}`.")
+    texts = {path.stem: path.read_text() for path in sorted(mail.iterdir())}
     mended = texts.pop(MENDED)
     password = secrets.token_hex(8)
     with mail_servers(USER, password) as servers:

@@ -20,7 +20,7 @@ opens: {{ opens }}
 
 # With false, results wait for `bot send latest`.
 send_results: true
-{% if "function" in game.kinds %}
+{% if "function" in game.kinds and not game.unfolds and not game.needs %}
 
 # Perl and Octave need their interpreters, and have only the kernel's sandbox around them.
 # languages: [python, perl, octave]
@@ -41,6 +41,9 @@ tournaments:
 {% if game.seating.cast %}
   # Also plays against the entries that `bot promote` has made champions.
   # - {name: champions, rounds: {{ game.tournaments[0].rounds }}, repetitions: 5, cast: champions}
+{% elif game.moves and game.seating.size == 2 %}
+  # One move in twenty goes wrong, and nobody knows when a match will end.
+  # - {name: noisy, rounds: 100, repetitions: 20, noise: 0.05, end_chance: 0.01}
 {% endif %}
 
 # No password belongs in this file. `bot doctor` checks these settings.

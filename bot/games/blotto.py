@@ -1,0 +1,79 @@
+"""Colonel Blotto, as in FiveThirtyEight's Battle for Riddler Nation."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import Field, field_validator
+
+from bot.games import Game, GameOptions, Match, Table, ask, groups_of, shares
+from bot.text import listed
+
+MOST_CASTLES = 100
+Worth = Annotated[int | float, Field(gt=0, le=1e9)]
+
+
+class Battlefield(GameOptions):
+    #: What each castle is worth. A number alone stands for that many, worth 1, 2, 3 and so on.
+    castles: tuple[Worth, ...] = Field(tuple(range(1, 11)), min_length=2, max_length=MOST_CASTLES)
+    soldiers: int = Field(100, gt=0, le=10**9)
+
+    @field_validator("castles", mode="before")
+    @classmethod
+    def _counted(cls, castles: Any) -> Any:
+        if isinstance(castles, list | tuple):
+            return castles
+        if not str(castles).isdecimal() or not 2 <= int(castles) <= MOST_CASTLES:
+            raise ValueError(f"give a number from 2 to {MOST_CASTLES}, or a list of their worths")
+        return range(1, int(castles) + 1)
+
+
+class Blotto(Game):
+    title = "Colonel Blotto"
+    seating = groups_of(2)
+    symmetric = True
+    kinds = ("move",)
+    Options = Battlefield
+    tournaments = ({"name": "main", "rank_by": "wins"},)
+
+    def __init__(self, options: Mapping[str, Any] | None = None) -> None:
+        super().__init__(options)
+        castles, soldiers = self.options.castles, self.options.soldiers
+        self.rules = (
+            f"Spread up to {soldiers:,} soldiers, whole or not, over {len(castles)} castles, which "
+            f"are worth {listed([f'{worth:.10g}' for worth in castles])} points. Your plan meets "
+            "every other plan. Whoever sent more soldiers to a castle takes it, and equal numbers "
+            "split it. The side with more points wins the battle, and a tie is half a win. The "
+            "most wins in all wins."
+        )
+        self.legal = shares(soldiers, len(castles))
+        middle = sorted(castles)[len(castles) // 2]
+        self.house = {
+            "Even": _plan(soldiers, [1] * len(castles)),
+            "Proportional": _plan(soldiers, castles),
+            "Top heavy": _plan(soldiers, [worth >= middle for worth in castles]),
+        }
+        self.examples = {
+            "The same at every castle": self.house["Even"],
+            "More where there is more to win": self.house["Proportional"],
+        }
+        # Made once, since a large field fights a million battles.
+        view = {"castles": castles, "soldiers": soldiers}
+        self._plans = [ask(seat, view, self.legal) for seat in (0, 1)]
+        self._castles, self._total = castles, sum(castles)
+
+    def match(self, table: Table) -> Match:
+        first, second = yield self._plans
+        lead = 0
+        for worth, mine, theirs in zip(self._castles, first, second):  # noqa: B905  (It is slower.)
+            if mine > theirs:
+                lead += worth
+            elif mine < theirs:
+                lead -= worth
+        return (self._total + lead) / 2, (self._total - lead) / 2
+
+
+def _plan(soldiers: int, weights: Sequence[float]) -> str:
+    """Whole soldiers in these proportions. Any that are left over go where the most are wanted."""
+    plan = [int(soldiers * weight / sum(weights)) for weight in weights]
+    plan[weights.index(max(weights))] += soldiers - sum(plan)
+    return str(plan)

@@ -1,0 +1,85 @@
+"""Connect Four."""
+
+from itertools import cycle, islice
+
+from bot.games import Game, Match, Table, ask, groups_of
+
+ROWS, COLUMNS = 6, 7
+MINE, THEIRS = 1, 2
+# A player's discs are also bits, column by column. A spare bit on top keeps the columns apart.
+COLUMN_BITS = ROWS + 1
+DIRECTIONS = (1, COLUMN_BITS, COLUMN_BITS - 1, COLUMN_BITS + 1)
+
+RANDOM = """\
+import random
+
+def play(view):
+    return random.choice(view["legal"])
+"""
+
+CENTRE = """\
+def play(view):
+    return min(view["legal"], key=lambda column: abs(column - 3))
+"""
+
+CAREFUL = """\
+import random
+
+def makes_four(board, column, who):
+    row = max(r for r in range(6) if board[r][column] == 0)
+    for down, right in (0, 1), (1, 0), (1, 1), (1, -1):
+        length = 1
+        for way in 1, -1:
+            r, c = row + way * down, column + way * right
+            while 0 <= r < 6 and 0 <= c < 7 and board[r][c] == who:
+                length, r, c = length + 1, r + way * down, c + way * right
+        if length >= 4:
+            return True
+    return False
+
+def play(view):
+    for who in 1, 2:
+        for column in view["legal"]:
+            if makes_four(view["board"], column, who):
+                return column
+    return random.choice(view["legal"])
+"""
+
+
+class ConnectFour(Game):
+    title = "Connect Four"
+    rules = (
+        "Two players take turns to drop a disc into one of seven columns, each six high. The first "
+        "with four in a line, across, up or slanting, gets a point; a full board gives each half. "
+        'view["board"] is the six rows from the top, with 0 for empty, 1 for yours and 2 for '
+        'theirs. Return one of view["legal"], the columns that have room, counted from 0. Every '
+        "pair of entries meets, each goes first as often, and the most points in all wins."
+    )
+    seating = groups_of(2)
+    tournaments = ({"name": "main", "repetitions": 20},)
+    examples = {"Any column that has room": RANDOM, "As near the middle as there is room": CENTRE}
+    house = {"Random": RANDOM, "Centre": CENTRE, "Careful": CAREFUL}
+
+    def match(self, table: Table) -> Match:
+        boards = [[[0] * COLUMNS for _ in range(ROWS)] for _ in (0, 1)]
+        legal, heights, discs = list(range(COLUMNS)), [0] * COLUMNS, [0, 0]
+        # Each seat's view is kept up to date, which is far quicker than a new one for each move.
+        turns = [ask(seat, {"board": boards[seat], "legal": legal}, legal) for seat in (0, 1)]
+        for seat in islice(cycle((0, 1)), ROWS * COLUMNS):
+            column = yield turns[seat]
+            height = heights[column] = heights[column] + 1
+            boards[seat][-height][column], boards[1 - seat][-height][column] = MINE, THEIRS
+            discs[seat] |= 1 << (column * COLUMN_BITS + height)
+            if has_four(discs[seat]):
+                return [1 - seat, seat]
+            if height == ROWS:
+                legal.remove(column)
+        return [0.5, 0.5]
+
+
+def has_four(discs: int) -> bool:
+    for step in DIRECTIONS:
+        pairs = discs & (discs >> step)
+        if pairs & (pairs >> 2 * step):
+            return True
+    return False

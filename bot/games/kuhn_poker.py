@@ -1,0 +1,82 @@
+"""Kuhn poker: three cards, and one bet."""
+
+from bot.games import Game, Match, Table, ask, groups_of, tell
+
+CARDS = "JQK"
+MOVES = ("p", "b")
+#: How a hand can end: the chips at stake in a showdown, or what a fold gives the first seat.
+SHOWDOWNS = {"pp": 1, "bb": 2, "pbb": 2}
+FOLDS = {"bp": 1, "pbp": -1}
+
+HONEST = """\
+def play(view):
+    return "b" if view["card"] == "K" else "p"
+"""
+
+LEARNER = """\
+class Suspicious:
+    bluffs_seen = 0
+
+    def announce_result(self, hand):
+        if hand["theirs"] == "J" and "b" in hand["bets"]:
+            self.bluffs_seen += 1
+
+    def play(self, view):
+        if view["card"] == "Q" and view["bets"].endswith("b"):
+            return "b" if self.bluffs_seen else "p"
+        return "b" if view["card"] == "K" else "p"
+"""
+
+EQUILIBRIUM = """\
+import random
+
+BETS = {"J": 1 / 3, "K": 1, "Jp": 1 / 3, "Kp": 1, "Qb": 1 / 3, "Kb": 1, "Qpb": 2 / 3, "Kpb": 1}
+
+def play(view):
+    return "b" if random.random() < BETS.get(view["card"] + view["bets"], 0) else "p"
+"""
+
+
+class KuhnPoker(Game):
+    title = "Kuhn poker"
+    rules = (
+        "Each round is a hand. Both players put in a chip, and get one card from a jack, a queen "
+        'and a king. In turn they pass ("p") or bet one more chip ("b"); facing a bet, "b" calls '
+        'and "p" folds. Unless someone folds, the higher card takes the pot. view["card"] is "J", '
+        '"Q" or "K", and view["bets"] is the moves so far, such as "pb". After each hand, '
+        'announce_result(hand), if you have one, gets "card", "bets", the "chips" that you won or '
+        'lost, and "theirs": the other card, or None after a fold. Every pair of entries plays the '
+        "same deals from both seats, and the most chips in all wins."
+    )
+    seating = groups_of(2)
+    scorings = ("chips",)
+    tournaments = ({"name": "main", "rounds": 200, "repetitions": 10},)
+    examples = {"Bet with the king alone": HONEST, "Call a player who has bluffed": LEARNER}
+    house = {
+        "Coin": "import random\ndef play(view):\n    return random.choice('pb')",
+        "Bully": "def play(view):\n    return 'b'",
+        "Honest": HONEST,
+        "Equilibrium": EQUILIBRIUM,
+    }
+
+    def match(self, table: Table) -> Match:
+        chips = 0
+        for _ in range(table.rounds):
+            chips += yield from _hand(table.random.sample(CARDS, 2))
+        return [chips, -chips]
+
+
+def _hand(cards: list[str]) -> Match:
+    """Gives what the first seat won."""
+    bets = ""
+    while bets not in SHOWDOWNS and bets not in FOLDS:
+        seat = len(bets) % 2
+        bets += yield ask(seat, {"card": cards[seat], "bets": bets}, MOVES)
+    is_higher = CARDS.index(cards[0]) > CARDS.index(cards[1])
+    won = FOLDS.get(bets) or SHOWDOWNS[bets] * (1 if is_higher else -1)
+    shown = [card if bets in SHOWDOWNS else None for card in cards]
+    yield [
+        tell(seat, {"card": cards[seat], "bets": bets, "chips": chips, "theirs": shown[1 - seat]})
+        for seat, chips in enumerate((won, -won))
+    ]
+    return won
