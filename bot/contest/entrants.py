@@ -33,11 +33,39 @@ class NoRoom(Exception):
         self.names = [entry.name for entry in own]
 
 
+class Register:
+    """The names of the entries that play, so that a long table need not list them for each row."""
+
+    def __init__(self, contest: Contest) -> None:
+        self._by_id: dict[int, Entry] = {}
+        self._by_name: dict[str, int] = {}
+        self._by_asked: dict[str, int] = {}
+        for entry in entries.playing(contest.store):
+            self.note(entry)
+
+    def note(self, entry: Entry) -> None:
+        if before := self._by_id.get(entry.id):
+            self._by_name.pop(folded(before.name), None)
+            if self._by_asked.get(folded(before.asked_name)) == entry.id:
+                del self._by_asked[folded(before.asked_name)]
+        self._by_id[entry.id] = entry
+        self._by_name[folded(entry.name)] = entry.id
+        self._by_asked.setdefault(folded(entry.asked_name), entry.id)
+
+    def named(self, name: str) -> Entry | None:
+        found = self._by_name.get(folded(name)) or self._by_asked.get(folded(name))
+        return self._by_id[found] if found else None
+
+    def unique(self, name: str, entry: int) -> str:
+        names = (name if n == 1 else f"{name} {n}" for n in count(1))
+        return next(each for each in names if self._by_name.get(folded(each), entry) == entry)
+
+
 def public_name(text: str | None) -> str | None:
     """A name that others may see, which an address never is."""
     name = one_line(text or "", NAME_LENGTH)
-    visible = _folded(name)
-    return name if visible and not re.search(r"\S ?@ ?\S+\.", _folded(text or "")) else None
+    visible = folded(name)
+    return name if visible and not re.search(r"\S ?@ ?\S+\.", folded(text or "")) else None
 
 
 def target_of(contest: Contest, submission: Submission) -> Entry | None:
@@ -63,10 +91,12 @@ def file(
     target: Entry | None,
     arrived: float,
     message: bytes | None,
+    register: Register | None = None,
 ) -> tuple[Entry, int]:
     """Files a version, inside a transaction. Gives the entry, and the version's number."""
     store, verdict = contest.store, submission.verdict
     assert verdict.program
+    register = register or Register(contest)
     entry = target.id if target else entries.create(store, contest.settings.game_spec.name)
     number = entries.add_version(store, entry, verdict.program, verdict.blind, arrived, message)
     asked = public_name(submission.name)
@@ -74,11 +104,12 @@ def file(
         name, asked = target.name, target.asked_name  # The organizer's renaming stands.
     else:
         asked = asked or public_name(submission.display_name) or f"Entry {entry}"
-        name = _unique(contest, asked, entry)
+        name = register.unique(asked, entry)
     entries.describe(
         store, entry, name, asked, submission.email or (target.email if target else None)
     )
-    return entries.get(store, entry), number
+    register.note(filed := entries.get(store, entry))
+    return filed, number
 
 
 def add(
@@ -87,24 +118,42 @@ def add(
     """The organizer files an entry; as a new version, if the address or the name has one."""
     submission = Submission(verdict, email, _checked_name(name))
     with contest.store.transaction():
+        register = Register(contest)
         try:
-            target = target_of(contest, submission)
+            target = target_for_organizer(contest, submission, register)
         except NoRoom as full:
             raise UsageError(
                 f"{email} already has {', '.join(full.names)}; give one of those names."
             ) from None
-        namesake = _named(entries.playing(contest.store), name)
-        if not target and namesake and not (email and namesake.email):
-            target = namesake
-        arrived = max(int(time.time()), (target and target.arrived) or 0)
-        entry, number = file(contest, submission, target, arrived, message)
+        entry, number = file_now(contest, submission, target, message, register)
     log.info("The organizer filed %s, version %d.", entry.name, number)
     return entry, number
 
 
+def target_for_organizer(
+    contest: Contest, submission: Submission, register: Register
+) -> Entry | None:
+    """The organizer may also mean an entry by its name alone, unless the addresses differ."""
+    if target := target_of(contest, submission):
+        return target
+    namesake = register.named(public_name(submission.name) or "")
+    return None if namesake and namesake.email and submission.email else namesake
+
+
+def file_now(
+    contest: Contest,
+    submission: Submission,
+    target: Entry | None,
+    message: bytes | None,
+    register: Register,
+) -> tuple[Entry, int]:
+    arrived = max(int(time.time()), (target and target.arrived) or 0)
+    return file(contest, submission, target, arrived, message, register)
+
+
 def find(contest: Contest, name: str) -> Entry:
     playing = entries.playing(contest.store)
-    if entry := next((each for each in playing if _folded(each.name) == _folded(name)), None):
+    if entry := next((each for each in playing if folded(each.name) == folded(name)), None):
         return entry
     alike = get_close_matches(name, [each.name for each in playing], 1)
     hint = f"Did you mean {alike[0]}?" if alike else "`bot status` lists them."
@@ -122,7 +171,7 @@ def remove(contest: Contest, name: str) -> Entry:
 def rename(contest: Contest, name: str, new: str) -> Entry:
     with contest.store.transaction():
         entry, new = find(contest, name), _checked_name(new)
-        if _unique(contest, new, entry.id) != new:
+        if Register(contest).unique(new, entry.id) != new:
             raise UsageError(f"Another entry is already named {new}.")
         entries.describe(contest.store, entry.id, new, entry.asked_name, entry.email)
     log.info("The organizer renamed %s to %s.", entry.name, new)
@@ -155,18 +204,12 @@ def _checked_name(name: str) -> str:
 
 
 def _named(candidates: list[Entry], name: str) -> Entry | None:
-    by_name = [entry for entry in candidates if _folded(entry.name) == _folded(name)]
-    by_asked = [entry for entry in candidates if _folded(entry.asked_name) == _folded(name)]
+    by_name = [entry for entry in candidates if folded(entry.name) == folded(name)]
+    by_asked = [entry for entry in candidates if folded(entry.asked_name) == folded(name)]
     return next(iter(by_name + by_asked), None)
 
 
-def _unique(contest: Contest, name: str, entry: int) -> str:
-    taken = set(map(_folded, entries.names_in_use(contest.store, but=entry)))
-    names = (name if n == 1 else f"{name} {n}" for n in count(1))
-    return next(each for each in names if _folded(each) not in taken)
-
-
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     """Names that look the same count as the same."""
     if not name.isascii():
         name = "".join(

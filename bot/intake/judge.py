@@ -1,13 +1,15 @@
 """The verdict on a message or a file. Nothing here stores or sends anything."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from bot.config import Settings
+from bot.intake.moves import legal_move, shape_of
 from bot.intake.trial import TABLE_SIZES, Trial, run_trial
 from bot.protocol.checks import checked_reading
-from bot.protocol.limits import LARGEST_MESSAGE
+from bot.protocol.limits import LARGEST_MESSAGE, LONGEST_TEXT
 from bot.protocol.program import EntryFailed, Fault, Guard, Program
 from bot.protocol.reading import Problem, Reading, Request, refusal
 from bot.sandbox.jobs import ask, evaluate, prepared
@@ -15,6 +17,7 @@ from bot.sandbox.process import template
 
 PLAYERS, ROUNDS = 5, 100
 _READER_SECONDS, _READER_MEMORY_MB = 10, 512
+_TEXTS_AT_ONCE = 2000
 _DOCUMENT_PACKAGES = ("asn1crypto", "docx", "et_xmlfile", "lxml", "openpyxl")
 _READER = ("bot.confined.reader.job", "bot.confined.reader.libraries", *_DOCUMENT_PACKAGES)
 
@@ -72,24 +75,59 @@ def read(settings: Settings, guard: Guard, data: bytes, **about: Any) -> Reading
     """What a message or a file holds, found in the sandbox. `about` completes the `Request`."""
     if len(data) > LARGEST_MESSAGE:
         return too_large()
+    request = _request(settings, **about)
+    try:
+        return checked_reading(_ask_reader(guard, request, data), request)
+    except EntryFailed:
+        return _too_hard()
+
+
+def read_texts(settings: Settings, guard: Guard, texts: list[str]) -> list[Reading]:
+    """What each text holds. One process reads many; if it fails, each half is read apart."""
+    if not texts:
+        return []
+    request = _request(settings, file_name="entry.txt", many=True)
+    if len(texts) <= _TEXTS_AT_ONCE and sum(map(len, texts)) <= LONGEST_TEXT:
+        with suppress(EntryFailed):
+            answers = _ask_reader(guard, request, json.dumps(texts).encode())
+            if isinstance(answers, list) and len(answers) == len(texts):
+                return [checked_reading(answer, request) for answer in answers]
+    if not (half := len(texts) // 2):
+        return [_too_hard()]
+    return read_texts(settings, guard, texts[:half]) + read_texts(settings, guard, texts[half:])
+
+
+def languages_taken(settings: Settings) -> list[str]:
     game = settings.game
-    request = Request(
-        list(game.kinds),
-        list(settings.languages),
+    return ["python"] if game.unfolds or game.needs else list(settings.languages)
+
+
+def _request(settings: Settings, **about: Any) -> Request:
+    game = settings.game
+    adapted = ["function", "class"] if game.adapter else []  # An adapter can call either.
+    return Request(
+        list(dict.fromkeys([*game.kinds, *adapted])),
+        languages_taken(settings),
         game.seating.size,
         subject=settings.subject or "",
         modules=settings.modules,
+        needs=game.needs,
+        unfolds=game.unfolds,
+        move=shape_of(game),
         **about,
     )
+
+
+def _ask_reader(guard: Guard, request: Request, data: bytes) -> Any:
     guard = replace(guard, move_seconds=_READER_SECONDS, memory_mb=_READER_MEMORY_MB)
-    try:
-        answer = ask(template(*_READER), guard, [json.dumps(asdict(request)).encode(), data])
-    except EntryFailed:
-        limits = f"{_READER_SECONDS} seconds and {_READER_MEMORY_MB} MB"
-        return Reading(
-            refusal(f"it could not be read within {limits}; send the entry alone, as plain text")
-        )
-    return checked_reading(answer, request)
+    return ask(template(*_READER), guard, [json.dumps(asdict(request)).encode(), data])
+
+
+def _too_hard() -> Reading:
+    limits = f"{_READER_SECONDS} seconds and {_READER_MEMORY_MB} MB"
+    return Reading(
+        refusal(f"it could not be read within {limits}; send the entry alone, as plain text")
+    )
 
 
 def too_large() -> Reading:
@@ -105,6 +143,7 @@ def judge(
     seed: str,
     players: int = PLAYERS,
     rounds: int = ROUNDS,
+    tries_moves: bool = True,
 ) -> Verdict:
     verdict = Verdict("message", unread=reading.unread, doubts=reading.doubts)
     if not (candidate := reading.candidate):
@@ -114,14 +153,17 @@ def judge(
     verdict.program = program = candidate.program
     if candidate.problems or not program:
         return verdict
-    verdict.program = program = prepared(program, guard)
+    is_move = program.kind == "move"
     try:
+        program = legal_move(settings.game, program) if is_move else prepared(program, guard)
+        verdict.program = program
         if program.kind == "distribution":
             weights = evaluate(program, guard, players, rounds)
             verdict.total = sum(weights)
             scale = 1 if abs(verdict.total - 1) < 1e-9 else verdict.total
             verdict.probabilities = [weight / scale for weight in weights]
-        verdict.trial = run_trial(settings, guard, program, seed, players, rounds)
+        if tries_moves or not is_move:
+            verdict.trial = run_trial(settings, guard, program, seed, players, rounds)
         if program.kind == "distribution" and not settings.game.seating.size:
             others = (evaluate(program, guard, size, rounds) for size in TABLE_SIZES)
             verdict.by_table = any(each != weights for each in others)

@@ -8,7 +8,7 @@ from bot.intake import judge
 from bot.intake.judge import Verdict
 from bot.mail.envelope import Envelope, passed_dmarc
 from bot.mail.subject import after_subject
-from bot.post import held
+from bot.post import doubts, held
 from bot.post.own_letters import own_lines
 from bot.protocol.commands import subject_command
 from bot.protocol.reading import Candidate, Reading
@@ -92,11 +92,20 @@ def open_case(contest: Contest, message: Message, envelope: Envelope, raw: bytes
         if settings.mail and sender == settings.mail.address:
             sender, reading = envelope.sender, replace(reading, candidate=None)
     case = Case(contest, message, envelope, reading, sender, name, proven, answered, commands)
-    case = _with_pick(case)
+    case = _with_pick(_without_confirming_move(case))
     if case.reading.candidate and (recent < settings.limits.entries_per_hour or exempt):
         verdict = judge.judge(settings, contest.guard, case.reading, message.hash)
         return replace(case, verdict=verdict)
     return case
+
+
+def _without_confirming_move(case: Case) -> Case:
+    """Where "yes" is one of the game's moves, it still confirms what a letter asked about."""
+    found, letter, store = case.reading.candidate, case.letter, case.contest.store
+    if not (letter and found and found.program and found.program.source.lower() == '"yes"'):
+        return case
+    asked = held.asked_about(store, letter) or doubts.of_version(store, letter.about)
+    return replace(case, reading=replace(case.reading, candidate=None)) if asked else case
 
 
 def _with_pick(case: Case) -> Case:
@@ -109,11 +118,13 @@ def _with_pick(case: Case) -> Case:
     among = asked if case.letter else holds.waiting(store, case.sender)[::-1]
     if not (hold := next((each for each in among if each and each.reason == Reason.SEVERAL), None)):
         return case
-    offered, doubts = held.change_in(hold), [] if case.letter else [_PICK_OR_ENTRY]
+    offered, unsure = held.change_in(hold), [] if case.letter else [_PICK_OR_ENTRY]
     picked = dict(enumerate(offered.choices, 1)).get(number)
+    if not picked and case.reading.candidate and "move" in case.contest.settings.game.kinds:
+        return case  # It picks nothing, so it is the move itself.
     candidate = Candidate(picked) if picked else None
     reading = replace(
-        case.reading, candidate=candidate, name=offered.name, unread=[], doubts=doubts
+        case.reading, candidate=candidate, name=offered.name, unread=[], doubts=unsure
     )
     commands = ["test"] if offered.action == "test" else []
     return replace(case, reading=reading, commands=commands, picks_from=hold)

@@ -15,6 +15,7 @@ from bot.post import addressed
 from bot.post.case import command_in, may_forward
 from bot.post.own_letters import own_lines
 from bot.protocol.reading import Problem
+from bot.report.replies import what_is_taken
 
 
 def check_file(
@@ -36,8 +37,7 @@ def check_file(
         reading = judge.read(settings, guard, data, file_name=path.name)
         verdict = judge.judge(settings, guard, reading, sha256(data).hexdigest(), players, rounds)
     if verdict.status not in ("accepted", "rejected") and (filing or not message):
-        kinds = " or a ".join(settings.game.kinds)
-        problem = Problem(None, f"there is no entry in it; expected a {kinds}")
+        problem = Problem(None, f"there is no entry in it; expected {what_is_taken(settings.game)}")
         verdict = replace(verdict, status="rejected", problems=[problem])
     return verdict, message
 

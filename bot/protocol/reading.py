@@ -1,11 +1,24 @@
 """What the reader is asked, and what it finds: plain data that crosses out of the sandbox."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from bot.protocol.program import Program
 
 LONGEST_SOURCE, LONGEST_EXCERPT, MOST_TOKENS, MOST_CHOICES = 100_000, 2000, 20, 9
 TOO_LONG = f"an entry may be at most {LONGEST_SOURCE // 1000} KB"
+
+
+@dataclass(frozen=True)
+class MoveShape:
+    """What an entry that is data looks like: a list of `parts`, one of `listed`, or a number."""
+
+    parts: int = 0
+    listed: list[Any] = field(default_factory=list)
+    #: How far from zero a number may be, which tells 33,333 from 33.333.
+    largest: float | None = None
+    #: What the game's rules count, such as "soldier". Beside a list these only name its parts.
+    nouns: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -23,6 +36,14 @@ class Request:
     subject: str = ""
     #: What entries may import, beyond the usual.
     modules: list[str] = field(default_factory=list)
+    #: The name that a program must define.
+    needs: str | None = None
+    #: The game unfolds, so a program is given a view.
+    unfolds: bool = False
+    #: Set if the game takes entries that are data.
+    move: MoveShape | None = None
+    #: The bytes are a JSON list of texts, such as a table's cells, and each gets a reading.
+    many: bool = False
 
 
 @dataclass(frozen=True)

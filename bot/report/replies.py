@@ -5,11 +5,14 @@ from typing import Any
 
 from bot.analysis.overall import RULE
 from bot.config import Settings
-from bot.intake.judge import PLAYERS, Verdict
+from bot.config.settings import Tournament
+from bot.games import Game
+from bot.games.legal import Shares, described
+from bot.intake.judge import PLAYERS, Verdict, languages_taken
 from bot.mail.compose import mailto
 from bot.protocol.reading import Problem, Reading
 from bot.report.render import local_time, render
-from bot.text import listed, one_line, percent
+from bot.text import counted, listed, one_line, percent
 
 # An unproven address may be a stranger's, whom a forger wants flooded (RFC 3834).
 LONGEST_UNPROVEN, LONGEST_PROVEN = 3000, 100_000
@@ -50,7 +53,8 @@ def about_entry(
 def about_contest(template: str, settings: Settings) -> str:
     """The help letter or the invitation."""
     game = settings.game
-    off = {"Perl", "Octave"} - {language.title() for language in settings.languages}
+    languages = [language.title() for language in languages_taken(settings)]
+    off = {"Perl", "Octave"} - set(languages)
     examples = {
         caption: source
         for caption, source in game.examples.items()
@@ -63,12 +67,51 @@ def about_contest(template: str, settings: Settings) -> str:
         settings,
         game=game,
         examples=examples,
-        moves=[f"{move!r} ({meaning})" for move, meaning in game.moves.items()],
+        languages=languages,
+        moves=_moves(game),
+        legal=described(game.legal),
+        takes_list=isinstance(game.legal, Shares),
+        tournaments=[_about_tournament(each, game) for each in settings.tournaments],
         address=address,
         subject=subject,
         link=address and mailto(address, subject),
         rule=RULE,
     )
+
+
+def _moves(game: Game) -> str:
+    """Each move with its meaning; or a phrase, where the moves mean only themselves."""
+    telling = {move: meaning for move, meaning in game.moves.items() if meaning != str(move)}
+    if game.moves and not any(telling.values()):
+        return described(list(game.moves))
+    shown = [f"{m!r} ({telling[m]})" if telling.get(m) else repr(m) for m in game.moves]
+    return listed(shown, "or")
+
+
+def _about_tournament(tournament: Tournament, game: Game) -> str:
+    facts = []
+    rounds = counted(tournament.rounds, "round")
+    if tournament.end_chance:
+        facts.append(
+            f"at least {rounds}, then a chance of {percent(tournament.end_chance)} that the match "
+            "ends before each further one, so nobody knows its length"
+        )
+    elif tournament.rounds > 1 or not game.unfolds:
+        facts.append(rounds)
+    if tournament.noise:
+        facts.append(
+            f"noise replaces {percent(tournament.noise)} of moves with another, which is scored "
+            "and which everyone sees, its maker too"
+        )
+    if tournament.self_play:
+        facts.append("each entry also meets a copy of itself")
+    if tournament.rank_by == "wins":
+        facts.append("ranked by matches won, with a tie as half")
+    return f"{tournament.name} ({'; '.join(facts)})" if facts else tournament.name
+
+
+def what_is_taken(game: Game) -> str:
+    return " or ".join(described(game.legal) if k == "move" else f"a {k}" for k in game.kinds)
 
 
 def doubt(found: Reading | Verdict) -> str:
@@ -83,6 +126,9 @@ def doubt(found: Reading | Verdict) -> str:
 
 
 def how_it_plays(verdict: Verdict, players: int = PLAYERS) -> str:
+    if verdict.program and verdict.program.kind == "move":
+        move = one_line(verdict.program.source, 200)
+        return f"You play {move}." if verdict.status == "accepted" else ""
     if verdict.program and verdict.plays:
         return f"The {verdict.program.kind} that plays is `{one_line(verdict.plays, 80)}`."
     if not verdict.probabilities:

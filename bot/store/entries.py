@@ -58,12 +58,6 @@ def get(store: Store, entry: int) -> Entry:
     return Entry(**store.rows(f"{_ENTRIES} WHERE id = ?", entry)[0])
 
 
-def names_in_use(store: Store, but: int | None) -> list[str]:
-    standing = "id IN (SELECT entry FROM versions WHERE stands)"
-    rows = store.rows(f"SELECT name FROM entries WHERE id IS NOT ? AND {standing}", but)
-    return [name for (name,) in rows]
-
-
 def first_arrival(store: Store) -> float | None:
     first: float | None = store.value("SELECT min(arrived) FROM versions")
     return first

@@ -1,13 +1,17 @@
 """Commands for entries: check, add, import, admit, remove, rename and promote."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.app import DEFAULT_GAME, AsJson, GameName, app, options, say, warn_if_unconfined
 from bot.errors import UsageError
 
+if TYPE_CHECKING:
+    from bot.contest.folder import Contest
+
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")  # A workbook is told how to become a CSV.
 _OTHER_VERDICTS = {
     "command": "A command, with no entry.",
     "message": "A message with no entry. It would be passed to the organizer.",
@@ -85,15 +89,22 @@ def import_mail(
         bool, typer.Option("--any-subject", help="Take mail with other subjects too.")
     ] = False,
 ) -> None:
-    """Take in .eml files, an mbox or a Maildir. You vouch for their senders and times."""
+    """Take in a CSV table of entries, .eml files, an mbox or a Maildir. You vouch for them."""
     from bot.cli.commands.serve import send_waiting
     from bot.contest.folder import open_contest
     from bot.post.saved_mail import import_mail
     from bot.text import counted
 
+    tables = [path for path in paths if path.suffix.lower() in _TABLES]
+    mail = [path for path in paths if path not in tables]
+    if reply and not mail:
+        raise UsageError("--reply answers mail, and a table's rows are no messages.")
     with open_contest(options.folder) as contest:
         warn_if_unconfined()
-        taken, skipped = import_mail(contest, paths, reply, any_subject)
+        refused = sum(_import_table(contest, path) for path in tables)
+        if not mail:
+            raise typer.Exit(bool(refused))
+        taken, skipped = import_mail(contest, mail, reply, any_subject)
         for message in taken:
             say(f"{message.sender}: {message.outcome}. {message.detail}".strip())
         for reason, count in skipped.items():
@@ -102,6 +113,22 @@ def import_mail(
             say("There were no messages there.")
         if reply:
             send_waiting(contest)
+    raise typer.Exit(bool(refused))
+
+
+def _import_table(contest: "Contest", path: Path) -> int:
+    """Gives the number of rows that were refused."""
+    from bot.contest.form_import import import_form
+    from bot.text import counted
+
+    done = import_form(contest, path)
+    for sent, remark in done.remarks:
+        who = sent.name or sent.email
+        say(f"Row {sent.row}{f' ({who})' if who else ''}: {remark}")
+    known = f" {counted(done.known, 'row')} had been filed already." * bool(done.known)
+    refused = f" Refused {counted(done.refused, 'row')}." * bool(done.refused)
+    say(f"Filed {counted(done.filed, 'row')} of {path.name}.{known}{refused}")
+    return done.refused
 
 
 @app.command()

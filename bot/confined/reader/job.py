@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from email.message import Message
 from pathlib import PurePath
+from typing import Any
 
 from bot.confined.reader import quotations
 from bot.confined.reader.body import Body, parse, read_body
@@ -22,6 +23,7 @@ from bot.protocol.reading import (
     MOST_CHOICES,
     MOST_TOKENS,
     Candidate,
+    MoveShape,
     Reading,
     Request,
     refusal,
@@ -36,16 +38,26 @@ _COMMAND_IN_SUBJECT = re.compile(rf"(?i)\b({'|'.join(COMMANDS)}|unsubscribe)\W*(
 def main() -> None:
     request, data = read_fields()
     try:
-        answer = asdict(read(Request(**json.loads(request)), data))
+        answer = _answer(json.loads(request), data)
     except Exception:
         answer = {"crash": traceback.format_exc(limit=-3)}
     write_answer(answer)
+
+
+def _answer(fields: dict[str, Any], data: bytes) -> Any:
+    move = fields.pop("move")
+    request = Request(**fields, move=move and MoveShape(**move))
+    if request.many:
+        return [asdict(read(request, text.encode())) for text in json.loads(data)]
+    return asdict(read(request, data))
 
 
 def read(request: Request, data: bytes) -> Reading:
     try:
         if request.file_name is None:
             return _read_message(request, data)
+        if request.many:
+            return read_text(request, data.decode(), file_name=request.file_name)
         return _with_files(request, Reading(), texts_of(request.file_name, data))
     except OverLimit as limit:
         return Reading(refusal(f"it is too large to read: {limit}"))
@@ -155,11 +167,13 @@ def _add_subject(request: Request, reading: Reading, subject: str, names: set[st
         reading.unread += unread(rest, names)
     else:
         own = read_text(request, rest, names)
-        if own.candidate and not own.pick:  # A bare number there is a year or a count.
+        if own.pick and request.move:
+            own.doubts.append("the number is in the subject, where it could be a count")
+        if own.candidate and (request.move or not own.pick):  # Else it is a year or a count.
             reading.candidate = own.candidate
             reading.unread += own.unread
             reading.doubts += own.doubts
 
 
 def _is_code(found: Candidate | None) -> bool:
-    return bool(found and found.program and found.program.kind != "distribution")
+    return bool(found and found.program and found.program.kind in ("class", "function"))

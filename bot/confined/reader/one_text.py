@@ -2,14 +2,15 @@
 
 from collections.abc import Collection
 
-from bot.confined.reader.commands import find_instructions, find_pick
+from bot.confined.reader.commands import Instructions, find_instructions, find_pick
 from bot.confined.reader.distribution import find_distribution, script
 from bot.confined.reader.foreign import find_foreign
 from bot.confined.reader.found import Found, around_code
 from bot.confined.reader.frame import without_frame
-from bot.confined.reader.plain_words import unread
+from bot.confined.reader.move import find_move
+from bot.confined.reader.plain_words import unread, words_in
 from bot.confined.reader.python import find_python
-from bot.protocol.reading import Reading, Request
+from bot.protocol.reading import MoveShape, Reading, Request
 
 # Beside one of these, a list in a sentence is being talked about, not entered.
 _ABOUT_AN_ENTRY = {"withdraw", "stop", "yes", "not me"}
@@ -26,6 +27,8 @@ def read_text(
     said = find_instructions(without_frame(found.rest, names))
     if not code and "distribution" in request.kinds:
         found = find_distribution(said.rest, bool(_ABOUT_AN_ENTRY & set(said.commands)))
+    elif not code and request.move:
+        found = _find_move(said, text, request.move)
     else:
         found.rest = said.rest
     if found.candidate and (leaving := {"withdraw", "not me"} & set(said.commands)):
@@ -38,3 +41,16 @@ def read_text(
         doubts=found.doubts,
         pick=None if code else find_pick(said.rest),
     )
+
+
+def _find_move(said: Instructions, text: str, shape: MoveShape) -> Found:
+    """A command's word is a move, where the game has such a move. A "yes" may be either."""
+    moves = {each.lower() for each in shape.listed if isinstance(each, str)}
+    both = moves & set(said.commands) & words_in(text)
+    found = find_move(said.rest, shape)
+    if both and not found.candidate:
+        said.commands = [each for each in said.commands if each == "yes" or each not in both]
+        return Found(find_move(min(both), shape).candidate, said.rest)
+    if _ABOUT_AN_ENTRY & set(said.commands) - {"yes"} and unread(found.rest):
+        return Found(None, said.rest)
+    return found

@@ -19,11 +19,54 @@ class Unclear(Exception):
 
 
 def find_player(tree: ast.Module, request: Request) -> Definition:
+    if not {"class", "function", "distribution"} & set(request.kinds):
+        raise Unclear("this game takes no programs; send only the move that you would play")
+    if request.needs:
+        return _needed(tree, request.needs)
+    player = _by_its_shape(tree, request)
+    if request.unfolds and isinstance(player, ast.ClassDef):
+        for method in player.body:
+            if isinstance(method, ast.FunctionDef) and method.name == "play":
+                if not method.decorator_list and not _takes(method, 2):
+                    raise Unclear("play() must take the view: def play(self, view)", method.lineno)
+    return player
+
+
+def _needed(tree: ast.Module, name: str) -> Definition:
+    """The game calls it in its own way, so any signature will do."""
+    defined = {node.name: node for node in tree.body if isinstance(node, Definition)}
+    if name in defined:
+        return defined[name]
+    if name in _bound(tree):
+        return _stand_in(name)
+    alike = get_close_matches(name, list(defined), 1) or (list(defined) * (len(defined) == 1))
+    hint = f"; rename `{alike[0]}` if that is the one that plays" if alike else ""
+    line = defined[alike[0]].lineno if alike else None
+    raise Unclear(f"an entry for this game must define `{name}`{hint}", line)
+
+
+def _bound(node: ast.AST) -> set[str]:
+    """The names that are set outside any function or class, however deep in an `if` or a `try`."""
+    if isinstance(node, Definition):
+        return {node.name}
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        return {node.id}
+    return {name for child in ast.iter_child_nodes(node) for name in _bound(child)}
+
+
+def _stand_in(name: str) -> ast.FunctionDef:
+    """For a lambda or another function's name, of which there is no `def` to give."""
+    return cast(ast.FunctionDef, ast.parse(f"def {name}(): pass").body[0])
+
+
+def _by_its_shape(tree: ast.Module, request: Request) -> Definition:
     classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     playing = [node for node in classes if "play" in _members(tree, node)]
     playing = [node for node in playing if not _is_abstract(node)] or playing
-    able = [node for node in functions if _takes(node, request.seats or 0)]
+    able = [
+        node for node in functions if _takes(node, 1 if request.unfolds else request.seats or 0)
+    ]
     players = [node for node in able if not _is_harness(node)]
     able = players if players or playing else able
     if "function" not in request.kinds:
@@ -33,8 +76,7 @@ def find_player(tree: ast.Module, request: Request) -> Definition:
         for node in tree.body
         if isinstance(node, ast.Assign)
     ):
-        # It is a lambda or another function's name, so there is no `def` of it to give.
-        return cast(ast.FunctionDef, ast.parse("def play(): pass").body[0])
+        return _stand_in("play")
     if called_play := [node for node in able if node.name == "play"]:
         return called_play[-1]  # As in Python, a later definition replaces an earlier one.
     unused = _unused([*able, *playing], classes + functions)
@@ -47,6 +89,10 @@ def find_player(tree: ast.Module, request: Request) -> Definition:
         hint = f"; rename {alike[0]}() to play()" if alike else "; it must return your move"
         raise Unclear(f"class {classes[-1].name} has no play() method{hint}", classes[-1].lineno)
     line = functions[0].lineno if functions else None
+    if request.unfolds:
+        function = "function" in request.kinds
+        wanted = "a function play(view)" if function else "a class with play(self, view)"
+        raise Unclear(f"a program must be {wanted} that returns your move", line)
     if "function" in request.kinds:
         wanted = counted(request.seats or 0, "list")
         raise Unclear(

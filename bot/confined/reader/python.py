@@ -80,7 +80,8 @@ def _examine(source: str, repairs: list[str], request: Request, is_file: bool) -
     else:
         kind = "class" if isinstance(player, ast.ClassDef) else "function"
         found.program = Program(kind, "python", source, player.name)
-        found.warnings = near_misses(tree, player) if isinstance(player, ast.ClassDef) else []
+        if isinstance(player, ast.ClassDef) and not request.needs:
+            found.warnings = near_misses(tree, player)
         uses, sure = forbidden(tree, player, request.modules)
         (found.problems if sure else found.warnings).extend(uses)
     return found

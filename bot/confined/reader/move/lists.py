@@ -1,0 +1,147 @@
+"""Finds a list of numbers: in numbered rows, under numbered headings, or one after another."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from bot.confined.reader.found import Found
+from bot.confined.reader.move.mentions import (
+    NUMBER,
+    UNSIGNED,
+    Mention,
+    Span,
+    offered,
+    the_one,
+    value_of,
+)
+from bot.confined.reader.plain_words import blanked
+from bot.protocol.reading import MoveShape
+
+_WORD = r"[^\W\d_]{1,30}"
+_LABEL = rf"(?P<label>{_WORD})[ .#_]{{0,3}}"
+_INDEX = r"(?P<index>\d{1,4})(?:st|nd|rd|th)?"
+_VALUE = rf"(?P<value>{NUMBER})(?![\d/]|\.\d)"
+_UNIT = rf"(?: (?P<unit>{_WORD})\b(?![ #]*\d))?"
+_EDGE = r"""[ \t|*•"'-]{0,20}"""
+#: The ways to write "part 1 gets 3". A middle column may repeat the number, as the part's worth.
+_ROWS = [
+    re.compile(pattern, re.MULTILINE)
+    for pattern in (
+        rf"""^{_EDGE}(?:{_LABEL}|\#)?{_INDEX}(?:[\t|;]\ ?(?P=index)(?=\ ?[\t|;]\ ?\d))?
+        (?:[\ \t"]{{0,20}}(?:[:=|;,)→]|[-=]>|[-–—.](?=\s))[\ \t"]{{0,20}}|[\ \t]{{1,20}}|[-–])
+        {_VALUE}{_UNIT}[,;.]?{_EDGE}$""".replace("\n        ", ""),
+        rf"""(?<![\w.])(?:{_LABEL})?{_INDEX}["']? ?(?:[:=→]|[-=]>) ?"""
+        rf"(?P<value>-?{UNSIGNED}(?:,\d+(?![\d:=]| [:=]))?){_UNIT}",
+        rf"\b{_LABEL}{_INDEX}(?: gets| [-–])? {_VALUE}{_UNIT}",
+        rf"(?<![\w.]){_VALUE}(?: (?P<unit>{_WORD}))?? (?:to|at|in|on|for) (?:{_LABEL})?{_INDEX}\b",
+    )
+]
+_GAP = r"""(?:[\s,;|/•*"–-]|\band\b){1,40}?"""
+_RUN = re.compile(rf"(?<![\w.])-?{UNSIGNED}(?:{_GAP}-?{UNSIGNED})+(?!\w)")
+_ALONE = re.compile(rf"(?<![\w.]){NUMBER}(?!\w)")
+_TOTAL = re.compile(rf"(?i)(?:\b(?:total|sum)\W{{0,9}}|= ?)({NUMBER})")
+
+
+def find_list(text: str, shape: MoveShape) -> Found:
+    mentions = list(_numbered_rows(text, shape.parts))[:1] or list(_wide(text, shape.parts))
+    mentions += _runs(blanked(text, (s for each in mentions for s in each.spans)), shape.parts)
+    whole = [each for each in mentions if len(each.move) == shape.parts]
+    mentions = whole or list(_scattered(text, shape.parts)) or offered(text, mentions)
+    found = the_one(text, mentions, "list")
+    if mentions:
+        totals = _TOTAL.finditer(found.rest)
+        right = [t.span() for t in totals if abs(value_of(t[1]) - sum(mentions[0].move)) < 1e-6]
+        nouns = "".join(rf"|\b{re.escape(noun)}s?\b" for noun in shape.nouns)
+        found.rest = re.sub(rf"(?i)[\[\]{{}}]{nouns}", " ", blanked(found.rest, right))
+    return found
+
+
+def _numbered_rows(text: str, parts: int) -> Iterator[Mention]:
+    """The rows may come in any order. Words that every row repeats are their labels."""
+    for pattern in _ROWS:
+        rows = list(pattern.finditer(text))
+        values = {int(row["index"]): value_of(row["value"]) for row in rows}
+        first = 0 if set(values) == set(range(parts)) else 1
+        if len(rows) < 2 or len(values) < len(rows) or min(values) < first:
+            continue
+        is_marked = all(row["label"] or re.search("[:=]", row[0]) for row in rows)
+        is_gapless = max(values) - first + 1 == len(values)
+        if not is_marked and (not is_gapless or 2 * len(rows) == parts):
+            continue
+        if not is_gapless and max(values) > parts:
+            continue
+        last = max(values) if is_gapless else parts
+        move = [values.get(index, 0) for index in range(first, last + 1)]
+        doubts = [] if is_gapless else ["the rows that are left out were taken for zero"]
+        yield Mention(move, [*_read_of(rows), *_headings_above(text, rows[0].start())], doubts)
+
+
+def _read_of(rows: list[re.Match[str]]) -> list[Span]:
+    """All of each row, but for a label or a unit that most others do not have."""
+    spans: list[Span] = []
+    words = {
+        group: [(row[group] or "").lower().removesuffix("s") for row in rows]
+        for group in ("label", "unit")
+    }
+    for at, row in enumerate(rows):
+        odd = sorted(
+            row.span(group)
+            for group, used in words.items()
+            if row[group] and 2 * used.count(used[at]) <= len(rows)
+        )
+        ends = [row.start(), *(end for span in odd for end in span), row.end()]
+        spans += zip(ends[::2], ends[1::2], strict=True)
+    return spans
+
+
+def _headings_above(text: str, start: int) -> list[Span]:
+    cell = rf'[ "]*{_WORD}(?: {_WORD}){{0,2}}[ "]*'
+    headings = re.compile(
+        rf"(?m)^\|?{cell}(?:(?:[\t|;]|,(?! )|  ){cell}){{1,2}}\|?\n[-|: \n]*\Z"
+    ).search(text, max(0, start - 300), start)
+    return [headings.span()] if headings else []
+
+
+def _wide(text: str, parts: int) -> Iterator[Mention]:
+    """A line of headings that count the parts, above a line of as many numbers."""
+    for above, below in pairwise(re.finditer(r"(?m)^.*\w.*$", text)):
+        if [int(n) for n in re.findall(r"\d{1,9}", above[0])] != list(range(1, parts + 1)):
+            continue
+        labels = {word.lower() for word in re.findall(_WORD, above[0])}
+        runs = list(_runs(below[0], parts))
+        if len(labels) <= 1 and len(runs) == 1:
+            start, end = runs[0].spans[0]
+            is_titled = re.fullmatch(rf"[| ]*{_WORD} ?[\t|;,] ?", below[0][:start])
+            values = below.start() + (0 if is_titled else start), below.start() + end
+            yield Mention(runs[0].move, [above.span(), values], runs[0].doubts)
+
+
+def _runs(text: str, parts: int) -> Iterator[Mention]:
+    for run in _RUN.finditer(text):
+        numbers, doubts = _numbers_in(run[0], parts)
+        if len(numbers) >= min(parts, 3) and (len(numbers) == parts or not _is_date(run[0])):
+            yield Mention([value_of(each) for each in numbers], [run.span()], doubts)
+
+
+def _is_date(run: str) -> bool:
+    return bool(re.fullmatch(r"\d+([/-])\d+\1\d+", run))
+
+
+def _numbers_in(run: str, parts: int) -> tuple[list[str], list[str]]:
+    """A comma or a slash between digits either parts two numbers, or is inside one."""
+    run = re.sub(r"(?<=\d)-", " ", run)
+    apart, joined = re.findall(rf"-?{UNSIGNED}", run), re.findall(NUMBER, run)
+    if apart == joined or re.search(r"\d,\d+,\d|\d/\d+/\d", run):
+        return apart, []
+    doubt = ["a comma could be a decimal one, or part two numbers"]
+    if len(apart) == parts and "/" not in run:
+        return apart, doubt if re.search(r"[;\t|]", run) else []
+    return joined, doubt if re.search(r"\d,\d", run) and re.search(r",\s", run) else []
+
+
+def _scattered(text: str, parts: int) -> Iterator[Mention]:
+    """Just enough numbers, with words between them."""
+    numbers = list(_ALONE.finditer(text))
+    if len(numbers) == parts and not any(_numbered_rows(text, parts)):
+        doubts = ["the numbers were taken in the order that they are written"] * (parts > 1)
+        yield Mention([value_of(n[0]) for n in numbers], [n.span() for n in numbers], doubts)

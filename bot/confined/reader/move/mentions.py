@@ -1,0 +1,66 @@
+"""A place where a text names a move, and which of several such places is the entry."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.confined.reader.found import Found
+from bot.confined.reader.plain_words import blanked, is_plain
+from bot.protocol.program import Program
+from bot.protocol.reading import Candidate, refusal
+from bot.text import listed, one_line
+
+Span = tuple[int, int]
+UNSIGNED = r"(?:\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?:[eE][-+]?\d\d?)?"
+#: With a decimal point, a decimal comma, or as a fraction.
+NUMBER = rf"-?(?:\d{{1,30}},\d{{1,30}}|\d{{1,9}}/[1-9]\d{{0,8}}|{UNSIGNED})"
+MOST_MENTIONS = 50  # More than this is a text about something else.
+
+
+@dataclass
+class Mention:
+    move: Any
+    spans: list[Span]
+    doubts: list[str] = field(default_factory=list)
+
+    @property
+    def program(self) -> Program:
+        return Program("move", "python", json.dumps(self.move, ensure_ascii=False))
+
+
+def value_of(number: str) -> float:
+    if re.fullmatch(r"-?\d+", number):
+        return int(number)
+    above, _, below = number.replace(",", ".").partition("/")
+    value = float(above) / int(below or 1)
+    return int(value) if value.is_integer() and abs(value) < 1e15 else value
+
+
+def sentence_around(text: str, mention: Mention) -> str:
+    """The mention's sentence, without the mention."""
+    start, end = min(mention.spans)[0], max(mention.spans)[1]
+    before = re.split(r"[.!?]\s|\n(?![a-z])|\n$", text[max(0, start - 300) : start])[-1]
+    after = re.match(r"(?:[^.!?\n]|\.\w|\n(?=[a-z]))*[.!?]?", text[end : end + 300])
+    return f"{before} {after[0] if after else ''}"
+
+
+def offered(text: str, mentions: list[Mention]) -> list[Mention]:
+    """Those in plain sentences, or else all that are not in a question about something else."""
+    around = [(each, sentence_around(text, each)) for each in mentions[:MOST_MENTIONS]]
+    plain = [each for each, words in around if is_plain(words)]
+    return plain or [
+        each for each, words in around if not words.endswith("?") or is_plain(words[:-1])
+    ]
+
+
+def the_one(text: str, mentions: list[Mention], noun: str) -> Found:
+    if not mentions:
+        return Found(None, text)
+    rest = blanked(text, (span for each in mentions for span in each.spans))
+    programs = list(dict.fromkeys(each.program for each in mentions))
+    if len(programs) > 1:
+        # They are not numbered for a pick, since a number in reply would be an entry too.
+        shown = listed([one_line(each.source, 60) for each in programs[:5]], "or")
+        return Found(refusal(f"it holds more than one {noun}, {shown}; send only one"), rest)
+    return Found(Candidate(programs[0]), rest, mentions[0].doubts)

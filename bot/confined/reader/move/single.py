@@ -1,0 +1,87 @@
+"""Finds one number, or one of a game's listed moves."""
+
+import json
+import re
+from typing import Any
+
+from bot.confined.reader.found import Found
+from bot.confined.reader.move.mentions import (
+    MOST_MENTIONS,
+    NUMBER,
+    Mention,
+    offered,
+    sentence_around,
+    the_one,
+    value_of,
+)
+from bot.confined.reader.plain_words import is_plain
+
+_THOUSANDS = r"-?[1-9]\d{0,2}(?:,\d{3}){2,6}(?:\.\d{1,30})?|-?[1-9]\d{0,2},\d{3}\.\d{1,30}"
+_FIGURE = re.compile(
+    rf"(?<![\w/])(?<!\d[.,:])(?:(?P<grouped>{_THOUSANDS})|{NUMBER})(?![\w/]|[.,:]\d)"
+)
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_VALUES = {word: n for n, word in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
+_SPELT = re.compile(
+    rf"\b(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})\b",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def find_number(text: str, largest: float | None) -> Found:
+    mentions = [_figure(found, largest) for found in _FIGURE.finditer(text)]
+    return the_one(text, offered(text, mentions or _spelt_out(text)), "number")
+
+
+def _figure(found: re.Match[str], largest: float | None) -> Mention:
+    spans, written = [found.span()], found[0]
+    if found["grouped"]:
+        return Mention(value_of(written.replace(",", "")), spans)
+    value = value_of(written)
+    if not re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", written):
+        return Mention(value, spans)
+    # The mark before three digits may be a decimal one, or part the thousands.
+    whole = int(re.sub("[.,]", "", written))
+    fits = largest is None or abs(whole) <= largest
+    if not fits and not written.endswith(",000"):
+        return Mention(value, spans)
+    move = whole if "," in written else value
+    return Mention(move, spans, [f"{written} could be {whole} or {value}"])
+
+
+def _spelt_out(text: str) -> list[Mention]:
+    """Number words are everyday words too, so they count only in a plain sentence."""
+    mentions = [
+        Mention(sum(_VALUES[word] for word in re.split("[- ]", found[0].lower())), [found.span()])
+        for found in _SPELT.finditer(text)
+    ]
+    return [each for each in mentions[:MOST_MENTIONS] if _stands_out(text, each, each.move == 1)]
+
+
+def _stands_out(text: str, mention: Mention, is_everyday: bool) -> bool:
+    words = sentence_around(text, mention)
+    if is_everyday:  # As in "this one" or "a guess".
+        return bool(re.fullmatch(r"(?is)(\W*|.*(\b(is|play|pick|choose)|:)\W+)", words))
+    return is_plain(words)
+
+
+def find_listed(text: str, moves: list[Any]) -> Found:
+    written = {each if isinstance(each, str) else json.dumps(each): each for each in moves}
+    folded = {" ".join(words.lower().split()): move for words, move in written.items()}
+    longest_first = sorted(filter(None, folded), key=len, reverse=True)
+    pattern = "|".join(r"\s+".join(map(re.escape, words.split())) for words in longest_first)
+    mentions = []
+    for found in re.finditer(rf"(?i)(?<!\w)(?<!\w['.])(?:{pattern})(?!\w|['.]\w)", text):
+        move = written.get(found[0], folded.get(" ".join(found[0].lower().split()), found[0]))
+        mention = Mention(move, [found.span()])
+        is_everyday = len(found[0]) == 1 or is_plain(found[0]) or found[0].lower() == "no"
+        if not is_everyday or _stands_out(text, mention, True):
+            mentions.append(mention)
+        if len(mentions) == MOST_MENTIONS:
+            break
+    if not mentions and (lone := re.fullmatch(r"\s*(\w{1,40})[.!]?\s*", text)):
+        if not is_plain(lone[1]):  # Its sender is then told which moves there are.
+            mentions = [Mention(lone[1], [lone.span(1)])]
+    return the_one(text, offered(text, mentions), "move")

@@ -1,0 +1,50 @@
+"""Entries that are data: what the reader is to look for, and whether what it found is legal."""
+
+import json
+import re
+from dataclasses import replace
+from math import isfinite
+
+from bot.games import Game
+from bot.games.legal import Between, Illegal, Shares, checked, described
+from bot.protocol.program import EntryFailed, Fault, Program
+from bot.protocol.reading import MoveShape
+
+_COUNTED = re.compile(
+    r"(?i)\b(?:\d+|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|hundred)\s+"
+    r"([a-z]{3,}[^\Wsu])s\b"
+)
+
+
+def shape_of(game: Game) -> MoveShape | None:
+    if "move" not in game.kinds:
+        return None
+    legal, nouns = game.legal, _COUNTED.findall(game.rules)
+    if isinstance(legal, Shares):
+        return MoveShape(legal.parts, nouns=nouns)
+    if isinstance(legal, Between):
+        largest = max(abs(legal.low), abs(legal.high))
+        return MoveShape(largest=largest if isfinite(largest) else None)
+    moves = list(legal or [])
+    if all(map(_is_number, moves)):
+        return MoveShape(largest=max(map(abs, moves), default=None))
+    if all(isinstance(each, list | tuple) and all(map(_is_number, each)) for each in moves):
+        if len(set(map(len, moves))) == 1:
+            return MoveShape(len(moves[0]), nouns=nouns)
+    return MoveShape(listed=moves)
+
+
+def _is_number(move: object) -> bool:
+    return type(move) in (int, float)
+
+
+def legal_move(game: Game, program: Program) -> Program:
+    """The move as the game knows it. Raises `EntryFailed` with what is wrong."""
+    try:
+        move = checked(game.legal, json.loads(program.source))
+        return replace(program, source=json.dumps(move, ensure_ascii=False, allow_nan=False))
+    except Illegal as illegal:
+        wrong = str(illegal)
+    except (ValueError, RecursionError):
+        wrong = "it could not be read"
+    raise EntryFailed(Fault(f"an entry must be {described(game.legal)}, but {wrong}"))

@@ -1,0 +1,98 @@
+"""Entries that are data, as people write them."""
+
+import json
+
+import pytest
+
+from bot.confined.reader.one_text import read_text
+from bot.protocol.reading import MoveShape, Request
+
+NUMBER, LIST = MoveShape(largest=100), MoveShape(10, nouns=["soldier", "castle"])
+WORD = MoveShape(listed=["rock", "paper", "A", "stop"])
+PLAN = [3, 5, 8, 10, 13, 1, 26, 30, 2, 2]
+HALVES = [2.5, 5.5, *PLAN[2:]]
+
+
+def read(text, shape):
+    return read_text(Request(["move"], ["python"], 2, unfolds=True, move=shape), text, {"ann"})
+
+
+def joined(separator, plan=PLAN):
+    return separator.join(map(str, plan))
+
+
+def rows(form, separator="\n", step=1):
+    return separator.join(form.format(*row) for row in list(enumerate(PLAN, 1))[::step])
+
+
+@pytest.mark.parametrize(
+    ("shape", "text", "move"),
+    [
+        *((NUMBER, text, 22) for text in ("22", "My guess is 22.", "twenty-two", "２２")),
+        (NUMBER, "Hi Sam,\n\n22,5\n\nThanks,\nAnn\nRoom 12", 22.5),
+        (NUMBER, "Name: Agent 7\n33.5", 33.5),
+        (NUMBER, "33,333", 33.333),
+        (NUMBER, "-4", -4),
+        (NUMBER, ".5", 0.5),
+        *((LIST, joined(each), PLAN) for each in (",", ", ", " ", "\n", "\n\n", "\t", "-", "/")),
+        (LIST, f"Here is my plan for the castles: {PLAN}. Thanks!", PLAN),
+        (LIST, joined("; ", HALVES).replace(".", ","), HALVES),
+        (LIST, joined("\n", HALVES).replace(".", ","), HALVES),
+        *(
+            (LIST, rows(form), PLAN)
+            for form in ("Castle {}: {}", "Tower {} - {} knights", "{}. {}", "{}) {}", "C{}={}")
+        ),
+        (LIST, rows("Castle {}: {}", step=-1) + "\nTotal: 100", PLAN),
+        (LIST, rows("Castle {}: {}", ", "), PLAN),
+        (LIST, rows("{1} soldiers to castle {0}", ", "), PLAN),
+        (LIST, "{" + rows("{}:{}", ",") + "}", PLAN),
+        (LIST, "Tower\tKnights\n" + rows("{}\t{}"), PLAN),
+        (LIST, "Tower,Knights\n" + rows("{},{}"), PLAN),
+        (LIST, "Tower\tWorth\tKnights\n" + rows("{0}\t{0}\t{1}"), PLAN),
+        (LIST, "| Tower | Knights |\n|---|---|\n" + rows("| {} | {} |"), PLAN),
+        (LIST, rows("Tower {0}", "\t") + "\n" + joined("\t"), PLAN),
+        (LIST, "Tower\t" + rows("{0}", "\t") + "\nKnights\t" + joined("\t"), PLAN),
+        (LIST, joined(", ", PLAN[:9]), PLAN[:9]),
+        (LIST, joined(", ", [-3, *PLAN[1:]]), [-3, *PLAN[1:]]),
+        (WORD, "I pick Rock, thanks", "rock"),
+        (WORD, "Here is a guess: paper", "paper"),
+        (WORD, "a", "A"),
+        (WORD, "stop", "stop"),
+    ],
+)
+def test_a_plainly_written_move_is_read_for_sure(shape, text, move):
+    reading = read(text, shape)
+    assert (json.loads(reading.candidate.program.source), reading.sure) == (move, True)
+    assert not reading.commands
+
+
+@pytest.mark.parametrize(
+    ("shape", "text"),
+    [
+        *((NUMBER, each) for each in ("not 22", "half of 44", "22?", "minus 5", "1,000", "22%")),
+        (NUMBER, "22\n\nAdd 3 if Bob enters."),
+        (LIST, f"{PLAN} but in reverse"),
+        (LIST, rows("Castle {}: {}").replace(": 26", ": 26 maybe")),
+        (LIST, "Castle 7: 50\nCastle 10: 50"),
+        (LIST, f"{PLAN}\nTotal: 90"),
+        (LIST, "3,5, " + joined(", ", PLAN[1:])),
+        (WORD, "anything but rock"),
+    ],
+)
+def test_a_move_with_more_to_it_is_unsure(shape, text):
+    reading = read(text, shape)
+    assert reading.candidate.program and not reading.sure
+
+
+@pytest.mark.parametrize(
+    ("shape", "text"),
+    [(NUMBER, "22 or 23"), (NUMBER, "20-25"), (LIST, f"{PLAN} or {HALVES}"), (WORD, "rock, paper")],
+)
+def test_two_moves_are_refused(shape, text):
+    assert "more than one" in read(text, shape).candidate.problems[0].message
+
+
+@pytest.mark.parametrize("shape", [NUMBER, LIST, WORD])
+@pytest.mark.parametrize("text", ["Can I send 2 entries?", "Is this one ok", "I have a question"])
+def test_a_question_holds_no_move(shape, text):
+    assert read(text, shape).candidate is None
