@@ -1,6 +1,6 @@
 """What the bot is compared with. Each runs alone, and times itself after its imports.
 
-Axelrod and kaggle-environments are imported only in the peers' environment.
+Axelrod, PettingZoo and kaggle-environments are imported only in the peers' environment.
 """
 
 import json
@@ -43,12 +43,12 @@ def plain_sampling(rounds):
         wins[winner([random.choices(numbers, weights)[0] for numbers, weights in mixes])] += 1
 
 
-def axelrod_tournament(processes, names):
+def axelrod_tournament(processes, names, noise=0):
     import axelrod
 
     yield
     players = [getattr(axelrod, name)() for name in names]
-    tournament = axelrod.Tournament(players, turns=200, repetitions=10, seed=1)
+    tournament = axelrod.Tournament(players, turns=200, repetitions=10, noise=noise, seed=1)
     results = tournament.play(progress_bar=False, processes=processes)
     return [int(sum(each)) for each in results.scores]
 
@@ -66,6 +66,32 @@ def kaggle_matches(rounds, every):
         game = make("rps", {"episodeSteps": rounds + 1})
         game.run(list(map(agent, pair)))
         assert len(game.steps) == rounds + 1
+
+
+def pettingzoo_connect_four(matches):
+    from pettingzoo.classic.connect_four import connect_four
+
+    yield
+    game = connect_four.env()
+    for _ in range(matches):
+        game.reset()
+        for _ in game.agent_iter():
+            seen, _, is_over, _, _ = game.last()
+            legal = seen["action_mask"].nonzero()[0].tolist()
+            game.step(None if is_over else random.choice(legal))
+
+
+def kaggle_connect_four(matches):
+    from kaggle_environments import make
+
+    def play(seen, settings):
+        return random.choice([n for n in range(settings.columns) if not seen.board[n]])
+
+    game = make("connectx")
+    yield
+    for _ in range(matches):
+        game.run([play, play])  # It starts afresh.
+        assert [seat.status for seat in game.state] == ["DONE", "DONE"]
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The entries that the benchmarks play."""
 
+from random import Random
+
 ADAPTIVE = [
     # Picks among the numbers that were free last round.
     """
@@ -111,3 +113,13 @@ class RockPaperScissors(Game):
 
 def function(body, histories="me, it"):
     return "import random\n" * ("random" in body) + f"def play({histories}):\n    {body}\n"
+
+
+def plans(count):
+    """Ways to spread 100 soldiers over ten castles. As in a real field, a few use halves."""
+    chance = Random(1)
+    for _ in range(count):
+        weights = [castle * chance.random() ** 2 for castle in range(1, 11)]
+        soldier = 0.5 if chance.random() < 0.05 else 1
+        sent = chance.choices(range(10), weights, k=int(100 / soldier))
+        yield ", ".join(f"{sent.count(castle) * soldier:g}" for castle in range(10))

@@ -26,8 +26,9 @@ def timed(command):
     return time.perf_counter() - started
 
 
-def timed_run(folder, rounds, repetitions):
-    folder.configure(tournaments=[{"name": "t", "rounds": rounds, "repetitions": repetitions}])
+def timed_run(folder, rounds, repetitions, **more):
+    tournament = {"name": "t", "rounds": rounds, "repetitions": repetitions, **more}
+    folder.configure(tournaments=[tournament])
     return timed(folder.command("run", "--seed", "1"))
 
 
