@@ -23,6 +23,7 @@ BUILT_IN = (
     "two-thirds",
     "connect-four",
     "kuhn-poker",
+    "openspiel",
 )
 
 

@@ -1,0 +1,145 @@
+"""Hosts a game of OpenSpiel's. It needs the extra `openspiel`."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from random import Random
+from typing import Any
+
+from pydantic import field_validator
+
+from bot.errors import UsageError
+from bot.games import Game, GameOptions, Match, Table, ask, groups_of, tell
+from bot.games.unfolding import Request
+
+#: The texts that a view may have, and what the rules say of each.
+TEXTS = {
+    "observation": "what you can see now",
+    "information_state": "all that you have seen and done",
+}
+
+RANDOM = 'import random\n\ndef play(view):\n    return random.choice(view["legal"])\n'
+FIRST = 'def play(view):\n    return view["legal"][0]\n'
+MIDDLE = 'def play(view):\n    legal = view["legal"]\n    return legal[len(legal) // 2]\n'
+
+
+class OpenSpiel(Game):
+    house = {"Random": RANDOM, "First move": FIRST}
+    examples = {"Play the middle one of the legal moves": MIDDLE}
+    tournaments = ({"name": "main", "rounds": 1, "repetitions": 50},)
+
+    class Options(GameOptions):
+        game: str = "tic_tac_toe"
+
+        @field_validator("game")
+        @classmethod
+        def _can_be_hosted(cls, name: str) -> str:
+            _load(name)
+            return name
+
+    def __init__(self, options: Mapping[str, Any] | None = None) -> None:
+        super().__init__(options)
+        self.game, self.texts = _load(self.options.game)
+        self.seating = groups_of(self.game.num_players())
+        self.title = self.game.get_type().long_name
+        texts = "".join(f'view["{text}"] is {TEXTS[text]}, as text. ' for text in self.texts)
+        self.rules = (
+            f"The game is {self.title} for {self.seating.size} players, by the rules of "
+            f"OpenSpiel's {self.options.game}. Write play(view), which returns one of the numbers "
+            'in view["legal"]; view["names"] says what they mean, in the same order. '
+            f'{texts}view["player"] is your seat, from 0. A round is one whole game, which scores '
+            f"from {self.game.min_utility():g} to {self.game.max_utility():g}. "
+            "The highest total wins."
+        )
+
+    def match(self, table: Table) -> Match:
+        totals = [0.0] * table.seats
+        for _ in range(table.rounds):
+            state = self.game.new_initial_state()
+            while seats := _next_to_move(state, table.random):
+                moves = yield [self._ask(state, seat) for seat in seats]
+                _apply(state, dict(zip(seats, moves, strict=True)))
+            scores = state.returns()
+            yield [tell(seat, {"player": seat, "scores": scores}) for seat in range(table.seats)]
+            totals = [total + score for total, score in zip(totals, scores, strict=True)]
+        return totals
+
+    def _ask(self, state: Any, seat: int) -> Request:
+        legal = state.legal_actions(seat)
+        names = [state.action_to_string(seat, move) for move in legal]
+        texts = {text: getattr(state, f"{text}_string")(seat) for text in self.texts}
+        return ask(seat, {"player": seat, "legal": legal, "names": names, **texts}, legal)
+
+
+def _next_to_move(state: Any, chance: Random) -> list[int]:
+    """Plays chance's moves, then gives the seats that must choose: none once the game is over."""
+    while not state.is_terminal():
+        if state.is_chance_node():
+            outcomes, weights = zip(*state.chance_outcomes(), strict=True)
+            state.apply_action(chance.choices(outcomes, weights)[0])
+        elif state.is_simultaneous_node():
+            return [seat for seat in range(state.num_players()) if state.legal_actions(seat)]
+        else:
+            return [state.current_player()]
+    return []
+
+
+def _apply(state: Any, moves: dict[int, int]) -> None:
+    if state.is_simultaneous_node():
+        # OpenSpiel takes -1 from a player who has no move.
+        state.apply_actions([moves.get(seat, -1) for seat in range(state.num_players())])
+    else:
+        state.apply_action(*moves.values())
+
+
+@cache
+def _load(name: str) -> tuple[Any, list[str]]:
+    """The game, and the texts that its players are shown."""
+    try:
+        import pyspiel
+    except ImportError:
+        raise UsageError(
+            "The game openspiel needs the extra of that name: pip install 'contest-bot[openspiel]'"
+        ) from None
+    try:
+        with _hushed():
+            game = pyspiel.load_game(name)
+            _check_fit(name, game)
+            return game, _texts(name, game)
+    except (RuntimeError, IndexError) as error:
+        # Less its place in the C++ source, and the list of all games that follows an unknown name.
+        cause = re.sub(r"(?s)^\S+:\d+ | Available games.*", "", str(error)).replace("\n", "; ")
+        raise ValueError(f"OpenSpiel cannot play `{name}`: {cause}") from None
+
+
+def _check_fit(name: str, game: Any) -> None:
+    kind = game.get_type()
+    if kind.dynamics.name == "MEAN_FIELD":
+        raise ValueError(f"`{name}` is a mean-field game, which has a crowd and no seats")
+    if game.num_players() < 2:
+        raise ValueError(f"`{name}` has one player, and a contest needs two or more")
+    if kind.chance_mode.name == "SAMPLED_STOCHASTIC":
+        raise ValueError(f"`{name}` draws its own chance, so a run could not be played again")
+
+
+def _texts(name: str, game: Any) -> list[str]:
+    """Only these are made for one player's eyes. The state's own text would tell its secrets."""
+    texts = [text for text in TEXTS if getattr(game.get_type(), f"provides_{text}_string")]
+    if not texts:
+        raise ValueError(f"`{name}` has no text that tells a player what it can see")
+    return texts
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """OpenSpiel's C++ prints each error as well as raising it, at up to 130 lines."""
+    kept = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
