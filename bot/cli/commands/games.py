@@ -1,0 +1,34 @@
+"""The command for those who write a game: try."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from bot.cli.app import GAMES, app, say, warn_if_unconfined
+
+MOST_EVENTS = 50
+
+
+@app.command("try")
+def try_(
+    game: Annotated[str, typer.Argument(metavar="GAME", help=GAMES)],
+    rounds: Annotated[
+        int | None, typer.Option(min=1, help="By default, those of the game's first tournament.")
+    ] = None,
+) -> None:
+    """Play a game's house players and examples against each other. Needs no contest."""
+    from bot.cli import show
+    from bot.runs.tryout import try_game
+
+    warn_if_unconfined()
+    tried = try_game(game, rounds)
+    show.results(tried.results)
+    if match := tried.match:
+        if len(match.events) > MOST_EVENTS:
+            say(f"The first {MOST_EVENTS} of this match's {len(match.events):,} steps follow.")
+        show.match(replace(match, events=match.events[:MOST_EVENTS]))
+    (table,) = tried.results.tournaments
+    faults = [*tried.refused, *(f"{each.entry} failed: {each.reason}" for each in table.excluded)]
+    say("\n" + ("\n".join(faults) or "No slip was found, and no player failed."))
+    raise typer.Exit(bool(faults))
