@@ -6,9 +6,11 @@ import pytest
 import typer.main
 
 from bot.cli.app import app
-from bot.cli.commands import entries, runs, serve, setup  # noqa: F401  (They add commands.)
+from bot.cli.commands import entries, games, runs, serve, setup  # noqa: F401  (They add commands.)
 from bot.config import Limits, Mail, Settings, Tournament, load_settings
 from bot.config.settings import Imap
+from bot.games import BUILT_IN, steps
+from bot.protocol.wire import LONGEST_MOVE
 from tests.support.contests import ROOT, bot, text
 from tests.support.programs import need_language
 
@@ -42,7 +44,12 @@ def test_every_command_and_flag_is_documented():
 
 @pytest.mark.parametrize(
     ("language", "game", "source"),
-    [(each, *block) for each in ("python", "perl", "octave") for block in blocks(each) if block[0]],
+    [
+        (each, *block)
+        for each in ("python", "perl", "octave")
+        for block in blocks(each)
+        if block[0] and not block[0].endswith(".py")
+    ],
 )
 def test_example_entries_are_accepted(folder, language, game, source):
     need_language(language)
@@ -69,11 +76,27 @@ def test_example_settings_load(tmp_path, settings):
     assert load_settings(tmp_path).tournaments
 
 
-def test_the_page_on_writing_a_game_builds_the_example():
-    example = (ROOT / "examples/prisoners_dilemma.py").read_text()
-    pieces = [source for game, source in blocks("python") if not game]
+@pytest.mark.parametrize("name", ["prisoners_dilemma.py", "ultimatum.py"])
+def test_the_page_on_writing_a_game_builds_the_example(name):
+    example = (ROOT / "examples" / name).read_text()
+    pieces = [source for file, source in blocks("python") if file == name]
     assert "".join(pieces).split() == example.partition("\n")[2].split()
     assert example.count("\n") < 50
+
+
+def test_other_python_in_the_manual_is_an_entry_or_comes_from_an_example():
+    for word, source in blocks("python"):
+        assert word in BUILT_IN or source in (ROOT / "examples" / word).read_text()
+
+
+def test_every_game_is_documented():
+    assert [name for name in BUILT_IN if f"game: {name}" not in "".join(PAGES.values())] == []
+
+
+def test_the_limits_on_a_game_are_the_real_ones():
+    limits = (steps.MOST_STEPS, steps.MOST_STEPS_A_ROUND, steps.STEP_SECONDS, steps.LARGEST_VIEW)
+    table = PAGES["writing-a-game"].partition("| What | At most |")[2].partition("\n\n")[0]
+    assert re.findall(r" (\d[\d,]*\d)\b", table) == [f"{n:,}" for n in (*limits, LONGEST_MOVE)]
 
 
 def test_the_readmes_reply_is_the_real_one(contest):
