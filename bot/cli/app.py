@@ -20,7 +20,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 # Spelt out, since to import the games would slow the start of every command.
 GAMES = (
     "smallest-number, three-way-dilemma, steal-share-catch, prisoners-dilemma, blotto, "
-    "two-thirds, connect-four, kuhn-poker, or a .py file."
+    "two-thirds, connect-four, kuhn-poker, openspiel, or a .py file."
 )
 GameName = Annotated[str | None, typer.Option("--game", help=GAMES)]
 DEFAULT_GAME = "smallest-number"

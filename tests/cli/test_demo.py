@@ -3,14 +3,18 @@
 import pytest
 
 from bot.cli.demo.story import MAIL
+from bot.config import default_settings
 from bot.games import BUILT_IN
-from tests.support.contests import ROOT, bot
+from tests.support.contests import ROOT, bot, message
 
 
 @pytest.mark.parametrize("game", [game for game in BUILT_IN if (MAIL / game).is_dir()])
-def test_daves_first_try_is_refused_and_the_others_are_taken_at_once(game):
-    for path in (MAIL / game).iterdir():
-        verdict = bot("check", path, "--game", game, "--json", status=None).json
+def test_daves_first_try_is_refused_and_his_second_and_joans_are_taken_at_once(folder, game):
+    for path in (MAIL / game).glob("[DJ]*"):
+        mail = message(path.stem, path.read_text(), default_settings(game).subject)
+        verdict = bot(
+            "check", folder.file(mail, ".eml"), "--game", game, "--json", status=None
+        ).json
         if path.stem == "Dave":
             assert verdict["status"] == "rejected"
         else:

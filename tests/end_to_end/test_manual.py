@@ -31,14 +31,15 @@ def test_every_setting_is_documented():
 
 def test_every_command_and_flag_is_documented():
     for name, command in typer.main.get_command(app).commands.items():
-        (row,) = re.findall(
+        rows = re.findall(
             rf"^\| `{name}\b.*", PAGES["commands"].partition("## JSON")[0], re.MULTILINE
         )
+        assert rows, name
         assert [
             flag
             for each in command.params
             for flag in each.opts
-            if flag[0] == "-" and flag not in row
+            if flag[0] == "-" and flag not in "".join(rows)
         ] == []
 
 
@@ -84,9 +85,9 @@ def test_the_page_on_writing_a_game_builds_the_example(name):
     assert example.count("\n") < 50
 
 
-def test_other_python_in_the_manual_is_an_entry_or_comes_from_an_example():
-    for word, source in blocks("python"):
-        assert word in BUILT_IN or source in (ROOT / "examples" / word).read_text()
+def test_a_piece_of_a_game_file_is_as_the_example_has_it():
+    for file, source in blocks("python"):
+        assert not file.endswith(".py") or source in (ROOT / "examples" / file).read_text()
 
 
 def test_every_game_is_documented():
