@@ -90,6 +90,7 @@ def _text_of(path: Path) -> str:
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a workbook. Save its sheet as CSV, and give that file.")
     text = decode(data).replace("\0", "").lstrip("\ufeff").rstrip("\x1a")
+    text = re.sub(r"(?s)\A```\w*\n(.*)```\s*\Z", r"\1", text)
     return re.sub(r'\A"?sep=."?\n', "", text)  # A hint to Excel, which shows no row for it.
 
 

@@ -125,7 +125,9 @@ def _import_table(contest: "Contest", path: Path) -> int:
     for sent, remark in done.remarks:
         who = sent.name or sent.email
         say(f"Row {sent.row}{f' ({who})' if who else ''}: {remark}")
-    known = f" {counted(done.known, 'row')} had been filed already." * bool(done.known)
+    known = f" Passed over {counted(done.known, 'row')}, filed before or outdated." * bool(
+        done.known
+    )
     refused = f" Refused {counted(done.refused, 'row')}." * bool(done.refused)
     say(f"Filed {counted(done.filed, 'row')} of {path.name}.{known}{refused}")
     return done.refused

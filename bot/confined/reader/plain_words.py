@@ -34,7 +34,8 @@ _FORMULAS = re.compile(
     | wish\ me\ luck | good\ luck(?:\ (?:to\ )?(?:all|everyone))? | have\ fun | count\ me\ in
     | (?:what\ a\ )?(?:fun|nice|great|lovely)\ (?:idea|contest|game|challenge)
     | looking\ forward\ to\ (?:it|the\ results) | fingers\ crossed | sign\ me\ up
-    | (?:this|new|attached)\ one | instead(?!\s+of\b) | subject\ line | as\ follows
+    | (?:this|new|attached)\ one | instead(?!\s+of\b) | subject\ line
+    | i(?:'ll|'d)?\ say | my\ (?:move|bid) | as\ follows
     | (?:total|sum)\W{0,9}(?:100(?:[.,]0+)?(?:\ ?%)?|1(?:[.,]0+)?)(?![\d.,%]\d|\d|%)
     | import\ (?:random|math|numpy(?:\ as\ np)?) | [0-9a-f]{32}
     )(?!\w)

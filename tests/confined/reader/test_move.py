@@ -33,6 +33,10 @@ def rows(form, separator="\n", step=1):
         (NUMBER, "Name: Agent 7\n33.5", 33.5),
         (NUMBER, "33,333", 33.333),
         (NUMBER, "-4", -4),
+        (NUMBER, "I say 33 1/2", 33.5),
+        (NUMBER, "[22]", 22),
+        (LIST, rows("Castle {0} ({0} points): {1}"), PLAN),
+        (LIST, rows("Castle {}\n{}"), PLAN),
         (NUMBER, ".5", 0.5),
         *((LIST, joined(each), PLAN) for each in (",", ", ", " ", "\n", "\n\n", "\t", "-", "/")),
         (LIST, f"Here is my plan for the castles: {PLAN}. Thanks!", PLAN),
@@ -76,6 +80,9 @@ def test_a_plainly_written_move_is_read_for_sure(shape, text, move):
         (LIST, "Castle 7: 50\nCastle 10: 50"),
         (LIST, f"{PLAN}\nTotal: 90"),
         (LIST, "3,5, " + joined(", ", PLAN[1:])),
+        (LIST, rows("{0},5")),
+        (NUMBER, "12/25"),
+        (NUMBER, "22 instead of 30"),
         (WORD, "anything but rock"),
     ],
 )
@@ -96,3 +103,8 @@ def test_two_moves_are_refused(shape, text):
 @pytest.mark.parametrize("text", ["Can I send 2 entries?", "Is this one ok", "I have a question"])
 def test_a_question_holds_no_move(shape, text):
     assert read(text, shape).candidate is None
+
+
+def test_a_row_that_is_given_twice_is_named():
+    found = read(rows("Castle {}: {}").replace("Castle 4", "Castle 3"), LIST).candidate
+    assert "Castle 3 is there more than once" in found.problems[0].message

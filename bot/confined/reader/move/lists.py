@@ -1,6 +1,7 @@
 """Finds a list of numbers: in numbered rows, under numbered headings, or one after another."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -15,7 +16,7 @@ from bot.confined.reader.move.mentions import (
     value_of,
 )
 from bot.confined.reader.plain_words import blanked
-from bot.protocol.reading import MoveShape
+from bot.protocol.reading import MoveShape, refusal
 
 _WORD = r"[^\W\d_]{1,30}"
 _LABEL = rf"(?P<label>{_WORD})[ .#_]{{0,3}}"
@@ -33,17 +34,23 @@ _ROWS = [
         rf"""(?<![\w.])(?:{_LABEL})?{_INDEX}["']? ?(?:[:=→]|[-=]>) ?"""
         rf"(?P<value>-?{UNSIGNED}(?:,\d+(?![\d:=]| [:=]))?){_UNIT}",
         rf"\b{_LABEL}{_INDEX}(?: gets| [-–])? {_VALUE}{_UNIT}",
+        rf"\b{_LABEL}{_INDEX} \((?:{_WORD} )?(?P=index)(?: {_WORD})?\)"
+        rf"[ \t:=–-]*?[ \t:=]{_VALUE}{_UNIT}",
+        rf"^{_LABEL}{_INDEX}:?\n\n?{_VALUE}{_UNIT}$",
         rf"(?<![\w.]){_VALUE}(?: (?P<unit>{_WORD}))?? (?:to|at|in|on|for) (?:{_LABEL})?{_INDEX}\b",
     )
 ]
 _GAP = r"""(?:[\s,;|/•*"–-]|\band\b){1,40}?"""
 _RUN = re.compile(rf"(?<![\w.])-?{UNSIGNED}(?:{_GAP}-?{UNSIGNED})+(?!\w)")
 _ALONE = re.compile(rf"(?<![\w.]){NUMBER}(?!\w)")
+_EITHER_COMMA = "a comma could be a decimal one, or part two numbers"
 _TOTAL = re.compile(rf"(?i)(?:\b(?:total|sum)\W{{0,9}}|= ?)({NUMBER})")
 
 
 def find_list(text: str, shape: MoveShape) -> Found:
     mentions = list(_numbered_rows(text, shape.parts))[:1] or list(_wide(text, shape.parts))
+    if not mentions and (twice := _row_given_twice(text)):
+        return Found(refusal(f"{twice} is there more than once; give each one row"), "")
     mentions += _runs(blanked(text, (s for each in mentions for s in each.spans)), shape.parts)
     whole = [each for each in mentions if len(each.move) == shape.parts]
     mentions = whole or list(_scattered(text, shape.parts)) or offered(text, mentions)
@@ -54,6 +61,11 @@ def find_list(text: str, shape: MoveShape) -> Found:
         nouns = "".join(rf"|\b{re.escape(noun)}s?\b" for noun in shape.nouns)
         found.rest = re.sub(rf"(?i)[\[\]{{}}]{nouns}", " ", blanked(found.rest, right))
     return found
+
+
+def _row_given_twice(text: str) -> str | None:
+    rows = [f"{row['label']} {row['index']}" for row in _ROWS[0].finditer(text) if row["label"]]
+    return next((row for row, times in Counter(rows).items() if times > 1), None)
 
 
 def _numbered_rows(text: str, parts: int) -> Iterator[Mention]:
@@ -73,7 +85,10 @@ def _numbered_rows(text: str, parts: int) -> Iterator[Mention]:
         last = max(values) if is_gapless else parts
         move = [values.get(index, 0) for index in range(first, last + 1)]
         doubts = [] if is_gapless else ["the rows that are left out were taken for zero"]
-        yield Mention(move, [*_read_of(rows), *_headings_above(text, rows[0].start())], doubts)
+        headings = _headings_above(text, rows[0].start())
+        if not headings and all(re.fullmatch(r"\d+,\d+", row[0]) for row in rows):
+            doubts.append(_EITHER_COMMA)
+        yield Mention(move, [*_read_of(rows), *headings], doubts)
 
 
 def _read_of(rows: list[re.Match[str]]) -> list[Span]:
@@ -83,11 +98,12 @@ def _read_of(rows: list[re.Match[str]]) -> list[Span]:
         group: [(row[group] or "").lower().removesuffix("s") for row in rows]
         for group in ("label", "unit")
     }
+    times = {group: Counter(used) for group, used in words.items()}
     for at, row in enumerate(rows):
         odd = sorted(
             row.span(group)
             for group, used in words.items()
-            if row[group] and 2 * used.count(used[at]) <= len(rows)
+            if row[group] and 2 * times[group][used[at]] <= len(rows)
         )
         ends = [row.start(), *(end for span in odd for end in span), row.end()]
         spans += zip(ends[::2], ends[1::2], strict=True)
@@ -133,7 +149,7 @@ def _numbers_in(run: str, parts: int) -> tuple[list[str], list[str]]:
     apart, joined = re.findall(rf"-?{UNSIGNED}", run), re.findall(NUMBER, run)
     if apart == joined or re.search(r"\d,\d+,\d|\d/\d+/\d", run):
         return apart, []
-    doubt = ["a comma could be a decimal one, or part two numbers"]
+    doubt = [_EITHER_COMMA]
     if len(apart) == parts and "/" not in run:
         return apart, doubt if re.search(r"[;\t|]", run) else []
     return joined, doubt if re.search(r"\d,\d", run) and re.search(r",\s", run) else []

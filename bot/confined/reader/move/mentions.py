@@ -15,6 +15,7 @@ Span = tuple[int, int]
 UNSIGNED = r"(?:\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?:[eE][-+]?\d\d?)?"
 #: With a decimal point, a decimal comma, or as a fraction.
 NUMBER = rf"-?(?:\d{{1,30}},\d{{1,30}}|\d{{1,9}}/[1-9]\d{{0,8}}|{UNSIGNED})"
+_REPLACED = re.compile(r"(?i)\b(?:instead of|rather than|in place of)\s+$")
 MOST_MENTIONS = 50  # More than this is a text about something else.
 
 
@@ -48,10 +49,16 @@ def sentence_around(text: str, mention: Mention) -> str:
 def offered(text: str, mentions: list[Mention]) -> list[Mention]:
     """Those in plain sentences, or else all that are not in a question about something else."""
     around = [(each, sentence_around(text, each)) for each in mentions[:MOST_MENTIONS]]
+    around = [(each, words) for each, words in around if not _is_replaced(text, each)]
     plain = [each for each, words in around if is_plain(words)]
     return plain or [
         each for each, words in around if not words.endswith("?") or is_plain(words[:-1])
     ]
+
+
+def _is_replaced(text: str, mention: Mention) -> bool:
+    start = min(mention.spans)[0]
+    return bool(_REPLACED.search(text, max(0, start - 20), start))
 
 
 def the_one(text: str, mentions: list[Mention], noun: str) -> Found:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import islice
 from typing import Any
 
 from bot.confined.reader.found import Found
@@ -18,7 +19,8 @@ from bot.confined.reader.plain_words import is_plain
 
 _THOUSANDS = r"-?[1-9]\d{0,2}(?:,\d{3}){2,6}(?:\.\d{1,30})?|-?[1-9]\d{0,2},\d{3}\.\d{1,30}"
 _FIGURE = re.compile(
-    rf"(?<![\w/])(?<!\d[.,:])(?:(?P<grouped>{_THOUSANDS})|{NUMBER})(?![\w/]|[.,:]\d)"
+    r"(?<![\w/])(?<!\d[.,:])(?:(?P<whole>\d{1,9}) (?P<part>[1-9]/[2-9])"
+    rf"|(?P<grouped>{_THOUSANDS})|{NUMBER})(?![\w/]|[.,:]\d)"
 )
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen""".split()
@@ -37,6 +39,13 @@ def find_number(text: str, largest: float | None) -> Found:
 
 def _figure(found: re.Match[str], largest: float | None) -> Mention:
     spans, written = [found.span()], found[0]
+    start, end = found.span()
+    if found.string[start - 1 : start] + found.string[end : end + 1] == "[]":
+        spans = [(start - 1, end + 1)]
+    if found["whole"]:
+        return Mention(int(found["whole"]) + value_of(found["part"]), spans)
+    if re.fullmatch(r"\d\d?/\d\d?", written):
+        return Mention(value_of(written), spans, [f"{written} was taken for a fraction"])
     if found["grouped"]:
         return Mention(value_of(written.replace(",", "")), spans)
     value = value_of(written)
@@ -73,14 +82,13 @@ def find_listed(text: str, moves: list[Any]) -> Found:
     longest_first = sorted(filter(None, folded), key=len, reverse=True)
     pattern = "|".join(r"\s+".join(map(re.escape, words.split())) for words in longest_first)
     mentions = []
-    for found in re.finditer(rf"(?i)(?<!\w)(?<!\w['.])(?:{pattern})(?!\w|['.]\w)", text):
+    named = re.finditer(rf"(?i)(?<!\w)(?<!\w['.])(?:{pattern})(?!\w|['.]\w)", text)
+    for found in islice(named, MOST_MENTIONS):
         move = written.get(found[0], folded.get(" ".join(found[0].lower().split()), found[0]))
         mention = Mention(move, [found.span()])
         is_everyday = len(found[0]) == 1 or is_plain(found[0]) or found[0].lower() == "no"
         if not is_everyday or _stands_out(text, mention, True):
             mentions.append(mention)
-        if len(mentions) == MOST_MENTIONS:
-            break
     if not mentions and (lone := re.fullmatch(r"\s*(\w{1,40})[.!]?\s*", text)):
         if not is_plain(lone[1]):  # Its sender is then told which moves there are.
             mentions = [Mention(lone[1], [lone.span(1)])]
