@@ -5,11 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import games, mailbox, rings, scale, speed
+from benchmarks import games, ladder, mailbox, rings, scale, speed
 from tests.support.servers import PASSWORD
 
 os.environ["BOT_MAIL_PASSWORD"] = PASSWORD
-for row in (*speed.ROWS, *games.ROWS, *scale.ROWS, *mailbox.ROWS, *rings.ROWS):
+for row in (*speed.ROWS, *games.ROWS, *scale.ROWS, *ladder.ROWS, *mailbox.ROWS, *rings.ROWS):
     name = f"{row.__module__.rpartition('.')[2]}.{row.__name__}"
     if any(word in name for word in sys.argv[1:] or [""]):
         with tempfile.TemporaryDirectory() as scratch:

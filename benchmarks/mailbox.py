@@ -16,13 +16,13 @@ OTHER_MAIL = 20_000
 
 
 @contextmanager
-def crowded(path, entries):
+def crowded(path, entries, other_mail=OTHER_MAIL):
     dovecot, smtp = Dovecot(need("dovecot", "dovecot-imapd")), Smtp()
     try:
         contest = Mailed(path / str(entries), dovecot, smtp)
         other = bytes(message("Aunt", "A few words.\n" * 40, "Lunch on day NUMBER?"))
         sources = fields.adaptive(20) + fields.DISTRIBUTIONS
-        mail = [other.replace(b"NUMBER", b"%d" % n) for n in range(OTHER_MAIL)]
+        mail = [other.replace(b"NUMBER", b"%d" % n) for n in range(other_mail)]
         mail += [
             bytes(message(f"Person{n}", f"Hello,\n\n{sources[n % 40]}\n\nThanks"))
             for n in range(entries)

@@ -17,6 +17,9 @@ class Player:
         self.mine.append(move)
         return move
 
+    def announce_move(self, move):  # Under noise, it may not be the one that was chosen.
+        self.mine[-1] = move
+
     def announce_result(self, others):
         self.theirs.append(others[0])
 """

@@ -1,11 +1,20 @@
 """The shape of results.json. Everything here may be published: no address and no suspicion."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.games import Insights
 
 #: Goes up whenever a mended fault can change a score, so that `verify` can say so.
 ENGINE = 2
+
+
+@dataclass
+class Fate:
+    """The generation or stage in which an entry went out, and who was ahead then."""
+
+    when: int
+    to: str | None = None
 
 
 @dataclass
@@ -25,6 +34,7 @@ class Standing:
     members: list[str] = field(default_factory=list)
     #: Matches won, tied and lost, where those decide the ranks.
     record: dict[str, int | float] | None = None
+    fate: Fate | None = None
 
     def stands_for(self, name: str) -> bool:
         return name in self.members if self.members else name == self.entry
@@ -61,6 +71,14 @@ class TournamentResult:
     ranked_by: str | None = None
     noise: float = 0
     end_chance: float = 0
+    format: str = "round-robin"
+    #: How many generations or stages there were.
+    steps: int = 0
+    #: Some entries' shares of the population, at even steps from the start to the end.
+    population: dict[str, list[float]] = field(default_factory=dict)
+    #: Of the matches, those that were played for this run, and those taken from an earlier one.
+    played: int = 0
+    reused: int = 0
 
     def standing_of(self, name: str) -> Standing | None:
         return next((row for row in self.standings if row.stands_for(name)), None)
@@ -88,9 +106,9 @@ class EntryRecord:
 class Results:
     format: int
     run: str
-    kind: str  # manual, interim or final
+    kind: str  # manual, ladder, interim or final
     game: str
-    seed: str
+    seed: str  # Empty while it is a ladder's, which is private until the close.
     entries: list[EntryRecord]
     tournaments: list[TournamentResult]
     overall: list[Overall]
@@ -102,6 +120,28 @@ class Results:
     #: The versions of what played it, since another may give other random numbers.
     libraries: dict[str, str]
     engine: int = 1
+    #: After a ladder's close: the seed that its runs had.
+    ladder_seed: str | None = None
+
+    def place_of(self, name: str) -> tuple[int, int, bool] | None:
+        """The rank, of how many, and whether it is shared: overall, or else where it was blind."""
+        ranks = [row.rank for row in self.overall]
+        if row := self.overall_of(name):
+            return row.rank, len(ranks), ranks.count(row.rank) > 1
+        for each in [] if self.overall else self.tournaments:
+            if (found := each.standing_of(name)) and found.rank:
+                shared = sum(other.rank == found.rank for other in each.standings) > 1
+                return found.rank, len(each.standings), shared
+        return None
+
+    @property
+    def leaders(self) -> list[str]:
+        tables: list[Sequence[Overall | Standing]] = [
+            self.overall,
+            *(each.standings for each in self.tournaments),
+        ]
+        rows: Sequence[Overall | Standing] = next(filter(None, tables), [])
+        return [row.entry for row in rows if row.rank == 1]
 
     def overall_of(self, name: str) -> Overall | None:
         return next((row for row in self.overall if name in (row.members or [row.entry])), None)

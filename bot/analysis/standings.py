@@ -14,7 +14,7 @@ from bot.config import Tournament
 from bot.engine.batch import MatchSetup
 from bot.engine.passes import Repetitions
 from bot.engine.players import Player
-from bot.engine.tally import COURSE, MIX, Tally, mix_step, phase_ends
+from bot.engine.tally import COURSE, MIX, REUSED, Tally, mix_step, phase_ends
 from bot.engine.tournament import Outcome
 from bot.games import Game, load_game
 from bot.text import blank_addresses
@@ -77,17 +77,23 @@ def tournament_result(
         return result
     result.repetitions = tally.repetitions
     result.matches = tally.repetitions * len(tally.lineups) * game.rotations
-    table = _Table(setup, tally, outcome.players, closed)
+    if REUSED in tally.counters:
+        result.reused = int(tally.counters[REUSED].sum()) * game.rotations
+    result.played = result.matches - result.reused
+    table = Scoreboard(setup, tally, outcome.players, closed)
     playing = {p.name: n for n, p in enumerate(outcome.players) if p.name not in outcome.excluded}
     entries = {name: n for name, n in playing.items() if outcome.players[n].ranked}
     rows, unranked = _grouped(entries, teams, absent=[*outcome.excluded, *sat_out])
-    if not game.seating.cast:
-        unranked |= {name: [n] for name, n in playing.items() if name not in entries}
+    unranked |= {
+        name: [n]
+        for name, n in playing.items()
+        if name not in entries and (game.seating.entries_meet or not outcome.players[n].house)
+    }
     result.standings = table.ranked(rows)
     result.unranked = [table.standing(name, members) for name, members in unranked.items()]
     if closed:
         result.mix = _mix(game, tally) if MIX in tally.counters else {}
-        own = {name: n for name, n in tally.counters.items() if name not in (COURSE, MIX)}
+        own = {name: n for name, n in tally.counters.items() if name not in (COURSE, MIX, REUSED)}
         if own:
             seated = [
                 [outcome.players[n].name for n in lineup] for lineup in tally.lineups.tolist()
@@ -115,7 +121,7 @@ def _grouped(
     return ranked, unranked
 
 
-class _Table:
+class Scoreboard:
     def __init__(
         self, setup: MatchSetup, tally: Tally, players: list[Player], closed: bool
     ) -> None:
@@ -136,15 +142,21 @@ class _Table:
             phase_rounds = np.outer(np.maximum(1, lineups), np.diff([0, *phase_ends(setup.rounds)]))
             course = tally.by_player(tally.counters[COURSE], len(players))
             self._course = course / (tally.repetitions * phase_rounds)
-        shown = game.seating.cast or (closed and game.seating.size)
+        shown = not game.seating.entries_meet or (closed and game.seating.round_robin)
         self._against = head_to_head(tally, len(players), rounds) if shown else None
 
-    def ranked(self, rows: Rows) -> list[Standing]:
-        by = WINS if self._wins else self._game.scorings[0]
+    @property
+    def _ranked_by(self) -> str:
+        return WINS if self._wins else self._game.scorings[0]
+
+    def order(self, rows: Rows) -> dict[str, Fraction]:
+        """What each row is ranked by, such that the lowest is the best."""
         sign = 1 if self._game.lowest_wins and not self._wins else -1
-        ranks = shared_ranks(
-            {name: sign * _total(self._scores[by][0], members) for name, members in rows.items()}
-        )
+        totals = self._scores[self._ranked_by][0]
+        return {name: sign * _total(totals, members) for name, members in rows.items()}
+
+    def ranked(self, rows: Rows) -> list[Standing]:
+        ranks, by = shared_ranks(self.order(rows)), self._ranked_by
         standings = [self.standing(name, rows[name], rank) for name, rank in ranks.items()]
         for above, below in pairwise(standings):
             if too_close(*(self._samples(rows[each.entry], by) for each in (above, below))):
@@ -168,7 +180,7 @@ class _Table:
             row.members = names
         if self._against is not None:
             row.against = self._opponents(self._against, members)
-        if self._game.seating.cast:
+        if not self._game.seating.entries_meet:
             row.grade = self._game.grade({name: mine for name, (mine, _) in row.against.items()})
         return row
 
@@ -185,7 +197,7 @@ class _Table:
     def _opponents(self, against: Floats, members: list[int]) -> dict[str, tuple[float, float]]:
         mine, theirs = against[members].mean(0), against[:, members].mean(1)
         met = np.argsort(mine, kind="stable")[: (~np.isnan(mine)).sum()].tolist()
-        if len(met) > MOST_OPPONENTS and not self._game.seating.cast:
+        if len(met) > MOST_OPPONENTS and self._game.seating.entries_meet:
             met = met[:5] + met[-5:]
         if not self._game.lowest_wins:
             met.reverse()

@@ -96,6 +96,14 @@ def status(found: dict[str, Any], settings: Settings) -> None:
         f"Waiting: {counted(found['inbox'], 'message')} in, {counted(found['outbox'], 'letter')} "
         "out."
     )
+    if found["ladder"] and found["ladder"]["top"]:
+        say("\nThe top of the ladder")
+        since = {
+            each["name"]: each["began"] for each in found["ladder"]["reigns"] if not each["ended"]
+        }
+        for each in found["ladder"]["top"]:
+            reign = f", since {when(since[each['name']])}" if each["name"] in since else ""
+            say(f"  {each['rank']:2}  {each['name']}{reign}")
     say(f"\n{counted(len(found['entries']), 'entry', 'entries')}")
     if found["entries"]:
         rows = [
@@ -121,6 +129,8 @@ def status(found: dict[str, Any], settings: Settings) -> None:
 
 
 def _kind(entry: dict[str, Any]) -> str:
+    if entry["house"]:
+        return "benchmark"
     return str(
         entry["kind"] if entry["language"] in ("python", None) else entry["language"].title()
     )

@@ -9,7 +9,7 @@ from bot.errors import BotError
 from bot.post import doubts, inbox
 from bot.post.invitations import not_entered
 from bot.post.unfiled import still_unfiled
-from bot.store import damage, entries, failures, holds, letters, messages, progress, runs
+from bot.store import damage, entries, failures, holds, ladder, letters, messages, progress, runs
 from bot.store.files import stamp
 from bot.store.ledger import CAUGHT_UP
 from bot.store.messages import Outcome
@@ -30,6 +30,7 @@ def status(contest: Contest) -> dict[str, Any]:
         "next_run": upcoming and {"kind": upcoming[0], "time": stamp(upcoming[1])},
         "running": _running(contest),
         "last_run": finished[-1].name if finished else None,
+        "ladder": _ladder(contest) if contest.settings.ladder else None,
         "entries": [_describe(contest, entry) for entry in entries.playing(store)],
         "champions": [name for name, _, _ in entries.champions(store)],
         "not_entered": not_entered(contest),
@@ -45,6 +46,32 @@ def status(contest: Contest) -> dict[str, Any]:
             for hold in holds.waiting(store)
         ],
         "attention": _attention(contest, finished),
+    }
+
+
+def _ladder(contest: Contest) -> dict[str, Any]:
+    """The top as it stands, each reign, and each entry's rank whenever that changed."""
+    rungs = ladder.history(contest.store)
+    names = {number: entry.name for number, entry in entries.everyone(contest.store).items()}
+    ranks = rungs[-1].ranks if rungs else {}
+    changes: dict[int, list[dict[str, Any]]] = {}
+    for before, rung in zip([{}, *(each.ranks for each in rungs)], rungs, strict=False):
+        for entry in sorted(before.keys() | rung.ranks.keys()):
+            if before.get(entry) != (rank := rung.ranks.get(entry)):
+                changes.setdefault(entry, []).append({"run": rung.run, "rank": rank})
+    return {
+        "top": [
+            {"rank": ranks[n], "name": names[n]} for n in sorted(ranks, key=ranks.__getitem__)[:10]
+        ],
+        "reigns": [
+            {
+                "name": names[each.entry],
+                "began": stamp(each.began),
+                "ended": each.ended and stamp(each.ended),
+            }
+            for each in ladder.reigns(rungs)
+        ],
+        "history": [{"name": names[entry], "ranks": own} for entry, own in changes.items()],
     }
 
 
@@ -73,6 +100,7 @@ def _describe(contest: Contest, entry: entries.Entry) -> dict[str, Any]:
         "email": entry.email,
         "version": entry.version,
         **about,
+        "house": bool(entry.house),
         "filed": stamp(entry.arrived or 0),
         "folder": f"entries/{entry.id:04}",
     }
@@ -113,7 +141,12 @@ def _attention(contest: Contest, finished: list[Run]) -> list[str]:
         if each.error
     ]
     last = finished[-1] if finished else None
-    if last and not last.sent and last.kind != "manual" and not contest.settings.send_results:
+    if (
+        last
+        and not last.sent
+        and last.kind in ("interim", "final")
+        and not contest.settings.send_results
+    ):
         found.append(f"The results of {last.name} wait for `bot send latest`.")
     names = {entry.name.casefold() for entry in entries.playing(store)}
     for team, members in contest.settings.teams.items():

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 
 from bot.config.settings import Settings, Tournament
+from bot.games import Game
 
 LEAST_END_CHANCE = 0.0001
+_OF_ONE_FORMAT = {"generations": "ecology", "populations": "moran", "keep": "survival"}
+_BY_WINS = "with `rank_by: wins`, it goes by the share of matches won"
 
 
 def misfits(tournament: Tournament, settings: Settings) -> Iterator[str]:
@@ -18,13 +21,33 @@ def misfits(tournament: Tournament, settings: Settings) -> Iterator[str]:
             yield f"`{key}` is not for a game with a match() of its own, which decides such things"
     elif not has_rounds:
         yield "tournaments: `rounds` is missing"
-    if tournament.blind and game.seating.cast:
+    if tournament.blind and not game.seating.entries_meet:
         yield "the cast cannot play `blind`"
-    if tournament.cast == "champions" and not game.seating.cast:
+    if tournament.cast == "champions" and game.seating.entries_meet:
         yield "`cast` is for games that are played against a cast"
     if tournament.noise and len(game.moves) < 2:
         yield "`noise` swaps one listed move for another, and this game has no list of moves"
     if 0 < tournament.end_chance < LEAST_END_CHANCE:
         yield f"`end_chance` must be at least {LEAST_END_CHANCE}, or a match might never end"
-    if tournament.self_play and (game.seating.size != 2 or game.seating.cast):
+    for key, format in _OF_ONE_FORMAT.items():
+        if key in given and tournament.format != format:
+            yield f"`{key}` goes with `format: {format}`"
+    if tournament.evolves:
+        yield from (
+            f"`format: {tournament.format}` {why}" for why in _cannot_evolve(game, tournament)
+        )
+    if tournament.self_play and not game.seating.in_pairs:
         yield "`self_play` is for games in which every pair of entries meets"
+
+
+def _cannot_evolve(game: Game, tournament: Tournament) -> Iterator[str]:
+    from bot.games.slips import lowest_score
+
+    if not game.seating.in_pairs:
+        yield "is for games in which every pair of entries meets"
+    elif "wins" in (tournament.rank_by, game.rank_by):
+        return  # Wins are from zero up in any game.
+    elif game.lowest_wins:
+        yield f"needs scores where more is better; {_BY_WINS}"
+    elif lowest_score(game) < 0:
+        yield f"needs scores from zero up, and this game's can be negative; {_BY_WINS}"

@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from bot.config import values
-from bot.config.values import ANY_CASE, LISTED, Address, Amount, Chance, Count, Name
+from bot.config.values import ANY_CASE, HYPHENATED, LISTED, Address, Amount, Chance, Count, Name
 from bot.games import Game, GameSpec, load_game
 
 Language = Annotated[Literal["python", "perl", "octave"], ANY_CASE]
@@ -49,6 +49,21 @@ class Tournament(Block):
     end_chance: Chance = 0
     self_play: bool = False
     rank_by: Annotated[Literal["score", "wins"], ANY_CASE] = "score"
+    format: Annotated[Literal["round-robin", "ecology", "moran", "survival"], HYPHENATED] = (
+        "round-robin"
+    )
+    generations: Annotated[Count, Field(le=1_000_000)] = 1000
+    populations: Annotated[Count, Field(le=100_000)] = 1000
+    keep: Annotated[Chance, Field(gt=0, lt=1)] | None = None
+
+    @property
+    def evolves(self) -> bool:
+        return self.format in ("ecology", "moran")
+
+    @property
+    def meets_itself(self) -> bool:
+        """In a population, an entry meets its own kind."""
+        return self.self_play or self.evolves
 
     @field_validator("repetitions", mode="before")
     @classmethod
@@ -129,6 +144,7 @@ class Settings(Block):
     #: The first instant that is too late.
     deadline: datetime | None = None
     schedule: Annotated[str, AfterValidator(values.cron)] | None = None
+    ladder: bool = False
     send_results: bool = True
     languages: Annotated[list[Language], Field(min_length=1), LISTED] = ["python"]
     modules: Annotated[list[Annotated[Name, AfterValidator(values.module)]], LISTED] = []
@@ -173,14 +189,19 @@ class Settings(Block):
 
     @cached_property
     def tournaments(self) -> list[Tournament]:
-        return self.chosen_tournaments or [Tournament(**given) for given in self.game.tournaments]
+        listed = self.chosen_tournaments or [Tournament(**each) for each in self.game.tournaments]
+        games_way = {"rank_by": self.game.rank_by}
+        return [
+            each if "rank_by" in each.model_fields_set else each.model_copy(update=games_way)
+            for each in listed
+        ]
 
     @property
     def house(self) -> list[str]:
         """The house players who take part. A game against a cast cannot do without them."""
         spelling = {name.lower(): name for name in self.game.house}
         chosen = sorted({spelling[name.lower()] for name in self.chosen_house or []})
-        return chosen or (list(self.game.house) if self.game.seating.cast else [])
+        return chosen or ([] if self.game.seating.entries_meet else list(self.game.house))
 
 
 def _is_loopback(host: str) -> bool:

@@ -180,3 +180,4 @@ Name = Annotated[str, Field(min_length=1), AfterValidator(one_line)]
 #: Lets a list be written without its brackets.
 LISTED = BeforeValidator(_as_list)
 ANY_CASE = BeforeValidator(lower)
+HYPHENATED = BeforeValidator(lambda value: re.sub(r"[\s_]+", "-", str(value).lower()))

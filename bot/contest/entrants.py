@@ -113,7 +113,12 @@ def file(
 
 
 def add(
-    contest: Contest, verdict: Verdict, name: str, email: str | None, message: bytes | None
+    contest: Contest,
+    verdict: Verdict,
+    name: str,
+    email: str | None,
+    message: bytes | None,
+    house: bool = False,
 ) -> tuple[Entry, int]:
     """The organizer files an entry; as a new version, if the address or the name has one."""
     submission = Submission(verdict, email, _checked_name(name))
@@ -125,7 +130,11 @@ def add(
             raise UsageError(
                 f"{email} already has {', '.join(full.names)}; give one of those names."
             ) from None
+        if target and house and not target.house:
+            raise UsageError(f"{target.name} is an entry. Give the benchmark another name.")
         entry, number = file_now(contest, submission, target, message, register)
+        if house:
+            entries.make_benchmark(contest.store, entry.id)
     log.info("The organizer filed %s, version %d.", entry.name, number)
     return entry, number
 
@@ -137,7 +146,8 @@ def target_for_organizer(
     if target := target_of(contest, submission):
         return target
     namesake = register.named(public_name(submission.name) or "")
-    return None if namesake and namesake.email and submission.email else namesake
+    anothers = namesake and (namesake.email or namesake.house) and submission.email
+    return None if anothers else namesake
 
 
 def file_now(
@@ -180,7 +190,7 @@ def rename(contest: Contest, name: str, new: str) -> Entry:
 
 def promote(contest: Contest, name: str) -> str:
     """Freezes the version that plays now among the champions, and gives its name there."""
-    if not contest.settings.game.seating.cast:
+    if contest.settings.game.seating.entries_meet:
         raise UsageError("Only a game that is played against a cast has champions.")
     with contest.store.transaction():
         entry = find(contest, name)

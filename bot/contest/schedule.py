@@ -1,6 +1,7 @@
 """Which run is due."""
 
 from datetime import datetime
+from hashlib import sha256
 
 from cronsim import CronSim
 
@@ -9,11 +10,29 @@ from bot.store import entries, progress, runs
 
 
 def due(contest: Contest, now: float, mail_read_at: float | None) -> str | None:
-    """`final`, `interim` or None. `mail_read_at` is when a poll began whose mail is all handled."""
+    """The kind of run, or None. `mail_read_at` is when a poll began whose mail is all handled."""
     if final_is_owed(contest, now):
         return "final" if mail_read_at and contest.is_closed(mail_read_at) else None
-    upcoming = None if contest.is_closed(now) else next_interim(contest, now)
+    if contest.is_closed(now):
+        return None
+    if contest.settings.ladder and ladder_state(contest) not in (
+        None,
+        contest.store.fact("ladder"),
+    ):
+        return "ladder"
+    upcoming = next_interim(contest, now)
     return "interim" if upcoming and upcoming <= now else None
+
+
+def ladder_state(contest: Contest) -> str | None:
+    """Changes with all that a ladder's standings depend on. None until somebody has entered."""
+    settings, store = contest.settings, contest.store
+    if not entries.first_arrival(store):
+        return None
+    field = [(entry.id, entry.version, entry.name) for entry in entries.playing(store)]
+    house = settings.chosen_house, entries.champions(store)
+    rules = settings.game_spec, settings.chosen_tournaments, settings.teams, settings.limits
+    return sha256(repr((field, house, rules)).encode()).hexdigest()
 
 
 def unfinished(contest: Contest) -> runs.Run | None:
@@ -36,10 +55,10 @@ def cancel(contest: Contest, why: str) -> runs.Run | None:
 
 
 def cancel_outdated(contest: Contest) -> None:
-    """An interim run must not hold up the final, nor a final be mailed while entries come in."""
+    """An earlier run must not hold up the final, nor a final be mailed while entries come in."""
     with contest.store.transaction():
         run = unfinished(contest)
-        if run and run.kind == "interim" and contest.is_closed():
+        if run and run.kind != "final" and contest.is_closed():
             cancel(contest, "the contest has closed")
         elif run and run.kind == "final" and not contest.is_closed(run.started):
             cancel(contest, "the contest was opened again")
@@ -55,7 +74,9 @@ def next_interim(contest: Contest, now: float) -> float | None:
     """The first scheduled time since the last run, so that missed ones collapse into one."""
     if not contest.settings.schedule:
         return None
-    scheduled = [run.started for run in runs.every(contest.store) if run.kind != "manual"]
+    scheduled = [
+        run.started for run in runs.every(contest.store) if run.kind in ("interim", "final")
+    ]
     since = max(scheduled, default=None) or entries.first_arrival(contest.store) or now
     times = CronSim(contest.settings.schedule, datetime.fromtimestamp(since, contest.settings.zone))
     # In the hour that autumn repeats, a later time on the clock may be an earlier moment.

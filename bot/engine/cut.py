@@ -21,16 +21,17 @@ def batches(
     setup: MatchSetup,
     players: list[Player],
     once: NDArray[np.bool],
+    known: NDArray[np.bool],
     seats: int,
     repetitions: range,
     workers: Workers,
 ) -> Iterator[tuple[MatchSetup, Integers, Integers]]:
-    """Each batch's setup, lineups and repetitions. The lineups in `once` play only the first."""
+    """Each batch's setup, lineups and repetitions. Some play `once`, and the `known` never."""
     by_length = defaultdict(list)
     for repetition in repetitions:
         by_length[setup.in_repetition(repetition)].append(repetition)
-    for own, numbers in by_length.items():
-        counts = np.where(once, 1, len(numbers))
+    for own, numbers in by_length.items() if not known.all() else ():
+        counts = np.where(once, 1, len(numbers)) * ~known
         ends = np.cumsum(counts)
         width = workers.width or _width(own, players, seats, int(ends[-1]), workers)
         for start in range(0, ends[-1], width):

@@ -15,11 +15,11 @@ BLOCK = 20
 
 
 def all_lineups(seating: Seating, players: Sequence[Player], self_play: bool = False) -> Integers:
-    ranked = np.array([player.ranked for player in players], bool)
+    guests = np.array([not player.house for player in players], bool)
     if seating.size is None:
         found = np.arange(len(players))[None]
     elif seating.cast:
-        pairs = [(a, b) for a in np.flatnonzero(ranked) for b in np.flatnonzero(~ranked)]
+        pairs = [(a, b) for a in np.flatnonzero(guests) for b in np.flatnonzero(~guests)]
         found = np.sort(np.array(pairs, np.int64).reshape(-1, 2))
     else:
         choose = combinations_with_replacement if self_play else combinations
@@ -27,11 +27,11 @@ def all_lineups(seating: Seating, players: Sequence[Player], self_play: bool = F
         found = np.fromiter(groups, np.int64).reshape(-1, seating.size)
         # Neighbouring lineups then share their players, so a batch starts few processes.
         found = found[np.lexsort((found // BLOCK).T[::-1])]
-    return np.asarray(found[ranked[found].any(axis=1)], np.int64)
+    return np.asarray(found[guests[found].any(axis=1)], np.int64)
 
 
 def seats_per_repetition(seating: Seating, players: Sequence[Player]) -> int:
-    entries = sum(player.ranked for player in players)
+    entries = sum(not player.house for player in players)
     if seating.size is None:
         return len(players)
     if seating.cast:

@@ -35,7 +35,7 @@ def play_lockstep(batch: Batch, progress: Progress) -> Played:
     hidden, rounds = bool(setup.end_chance), setup.length or setup.rounds
     table = Table(tuple(game.moves), seats, setup.longest, setup.blind, bool(setup.noise), hidden)
     noise = Noise(batch, len(game.moves)) if setup.noise else None
-    names = [player.name for player in batch.players]
+    names = [player.seed_name for player in batch.players]
     seed_words, order = seeds.deal(setup.key, names, batch.lineups, batch.repetitions)
     seed_words = seed_words.reshape(-1, 2)
     slots = batch.slots()

@@ -10,7 +10,7 @@ from bot.engine.batch import Batch
 class Noise:
     def __init__(self, batch: Batch, kinds: int) -> None:
         # A deal of its own, since each entry is given its seat's seed.
-        names, key = [player.name for player in batch.players], (*batch.setup.key, "noise")
+        names, key = [player.seed_name for player in batch.players], (*batch.setup.key, "noise")
         self._words = seeds.deal(key, names, batch.lineups, batch.repetitions)[0][..., 0].ravel()
         self._chance, self._kinds = batch.setup.noise, kinds
 

@@ -4,13 +4,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from bot.arrays import Integers
 from bot.engine.batch import Batch, MatchSetup
 from bot.engine.cut import batches
+from bot.engine.earlier import Earlier
 from bot.engine.lineups import all_lineups, too_few
 from bot.engine.players import Player, adapted
 from bot.engine.repeats import never_vary
-from bot.engine.tally import Played, Tally, first_fault
+from bot.engine.tally import COURSE, Played, Tally, first_fault
 from bot.engine.workers import Workers
 from bot.games import load_game
 from bot.protocol.program import EntryFailed, Fault
@@ -62,13 +65,14 @@ def play_pass(
     players: list[Player],
     repetitions: Repetitions,
     workers: Workers,
+    earlier: Earlier | None = None,
     only: str | None = None,
 ) -> Pass:
     """With `only`, just the lineups that have that player in them."""
     game, names = load_game(setup.game), [player.name for player in players]
-    players, faults = made_ready(setup, players, game.seating.size or len(players))
+    players, faults = made_ready(setup, players, game.seating.seats(len(players)))
     if faults:
-        table = frozenset(() if game.seating.size else names)
+        table = frozenset(names if game.seating.one_table else ())
         return Pass([], {name: Charge(fault, {table}) for name, fault in faults.items()})
     lineups = all_lineups(game.seating, players, setup.self_play)
     if only:
@@ -76,22 +80,28 @@ def play_pass(
     tally = Tally.empty(lineups, len(game.scorings) + 2 * setup.wins)
     charges: Charges = {}
     while (wanted := repetitions(tally, players)) > (before := tally.repetitions):
-        if failed := _play_more(setup, players, tally, wanted, workers):
+        if failed := _play_more(setup, players, tally, wanted, workers, earlier):
             charges |= failed
             left = [player for player in players if player.name not in charges]
             # Those who failed may have had a say in how many repetitions were played `before`.
-            if before or only or game.seating.size is None or too_few(game.seating, left):
+            if before or only or game.seating.one_table or too_few(game.seating, left):
                 return Pass(players, charges)
             tally.drop([names.index(name) for name in failed])
     return Pass(players, charges, tally)
 
 
 def _play_more(
-    setup: MatchSetup, players: list[Player], tally: Tally, wanted: int, workers: Workers
+    setup: MatchSetup,
+    players: list[Player],
+    tally: Tally,
+    wanted: int,
+    workers: Workers,
+    earlier: Earlier | None,
 ) -> Charges:
     first = tally.repetitions
     tally.extend(wanted)
     once = never_vary(setup, players, tally.lineups)
+    known = earlier.fill(tally, players, first) if earlier else np.zeros_like(once)
     charges: Charges = {}
     playing: dict[Future[Played], tuple[Integers, Integers]] = {}
 
@@ -105,7 +115,7 @@ def _play_more(
                 _charge(charges, faults, [players[n] for n in tally.lineups[rows[match]]])
 
     seats, more = tally.lineups.shape[1], range(first, wanted)
-    for own, rows, repetitions in batches(setup, players, once, seats, more, workers):
+    for own, rows, repetitions in batches(setup, players, once, known, seats, more, workers):
         benched = frozenset(name for name, charge in charges.items() if charge.fault.overrun)
         batch = Batch(own, tuple(players), tally.lineups[rows], repetitions, benched)
         batch = batch.part(0, len(batch))
@@ -114,6 +124,8 @@ def _play_more(
             collect()
     while playing:
         collect()
+    if earlier:  # The course of a match is not kept, so it would be that of the new ones alone.
+        tally.counters.pop(COURSE, None)
     return charges
 
 

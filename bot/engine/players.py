@@ -20,6 +20,14 @@ class Player:
     weights: tuple[float, ...] = ()
     #: An impostor's moves, which are fixed before it plays.
     script: tuple[int, ...] = ()
+    #: One of the game's own, or a champion. An unranked player that is not is a benchmark.
+    house: bool = False
+    #: On a ladder its seeds derive from this, which a new name does not change.
+    key: str = ""
+
+    @property
+    def seed_name(self) -> str:
+        return self.key or self.name
 
     @property
     def needs_process(self) -> bool:

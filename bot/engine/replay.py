@@ -45,6 +45,7 @@ def impostor_leads(
         replace(
             players[leader],
             name=f"\0{n} {players[leader].name}",
+            key="",
             script=tuple(moves[skip:] + moves[-skip:]),
         )
         for n, skip in enumerate(SKIPS)

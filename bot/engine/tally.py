@@ -13,6 +13,7 @@ PHASES = 10
 #: Counters that the engine keeps itself: each seat's first scoring in each phase of a match, and
 #: how often each move was played in each phase.
 COURSE, MIX = "course", "mix"
+REUSED = "reused"  # And how many of a lineup's repetitions came from an earlier run.
 MIX_NUMBERS = 6
 Failures = dict[int, dict[str, Fault]]
 

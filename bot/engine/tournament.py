@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.engine.batch import MatchSetup
+from bot.engine.earlier import Earlier
 from bot.engine.lineups import too_few
 from bot.engine.passes import Charges, Repetitions, play_pass
 from bot.engine.players import Player
@@ -27,10 +28,14 @@ class Outcome:
 
 
 def play_tournament(
-    setup: MatchSetup, players: Sequence[Player], repetitions: Repetitions, workers: Workers
+    setup: MatchSetup,
+    players: Sequence[Player],
+    repetitions: Repetitions,
+    workers: Workers,
+    earlier: Earlier | None = None,
 ) -> Outcome:
     rule = load_game(setup.game).seating
-    everyone = sorted(players, key=lambda player: player.name)
+    everyone = sorted(players, key=lambda player: player.seed_name)
     excluded: Charges = {}
     tried_again: set[str] = set()
     passes = 0
@@ -44,12 +49,14 @@ def play_tournament(
         if name in tried_again or not in_doubt or too_few(rule, field(name)):
             return False
         tried_again.add(name)
-        return name not in play_pass(setup, field(name), repetitions, workers, only=name).charges
+        return (
+            name not in play_pass(setup, field(name), repetitions, workers, earlier, name).charges
+        )
 
     while True:
         outcome = Outcome([], skipped=too_few(rule, field()))
         if not outcome.skipped:
-            played = play_pass(setup, field(), repetitions, workers)
+            played = play_pass(setup, field(), repetitions, workers, earlier)
             excluded |= played.charges
             passes += bool(played.players)
             if not played.tally:

@@ -29,7 +29,7 @@ def play_unfolding(batch: Batch, progress: Progress) -> Played:
 class _Rotation:
     def __init__(self, batch: Batch, number: int, failures: Failures) -> None:
         self._batch, self._failures, self._game = batch, failures, load_game(batch.setup.game)
-        self._names = [player.name for player in batch.players]
+        self._names = [player.seed_name for player in batch.players]
         matches = self._names, batch.lineups, batch.repetitions
         self._words, order = seeds.deal(batch.setup.key, *matches)
         if number:
@@ -58,7 +58,7 @@ class _Rotation:
 
     def _seated(self) -> tuple[list[Match], list[Sitter]]:
         batch = self._batch
-        benched = {n for n, name in enumerate(self._names) if name in batch.benched}
+        benched = {n for n, player in enumerate(batch.players) if player.name in batch.benched}
         sitters: dict[tuple[int, bool], Sitter] = {}
         matches = []
         rows = batch.lineups.tolist(), self._order.tolist(), batch.repetitions.tolist()

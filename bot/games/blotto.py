@@ -33,7 +33,8 @@ class Blotto(Game):
     symmetric = True
     kinds = ("move",)
     Options = Battlefield
-    tournaments = ({"name": "main", "rank_by": "wins"},)
+    rank_by = "wins"
+    tournaments = ({"name": "main"},)
 
     def __init__(self, options: Mapping[str, Any] | None = None) -> None:
         super().__init__(options)

@@ -11,28 +11,19 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict
 
+# Game files may import these from here too.
+from bot.games.seating import AGAINST_CAST as AGAINST_CAST
+from bot.games.seating import EVERYONE as EVERYONE
+from bot.games.seating import Seating as Seating
+from bot.games.seating import groups_of as groups_of
+
 if TYPE_CHECKING:
     from bot.arrays import Integers, Scores
     from bot.games.legal import Legal
     from bot.games.unfolding import Match, Table
 
 
-@dataclass(frozen=True)
-class Seating:
-    """Who meets whom. A `size` of None seats the whole field at one table."""
-
-    size: int | None
-    cast: bool = False
-
-
-EVERYONE = Seating(None)
-AGAINST_CAST = Seating(2, cast=True)
 WHOLE_NUMBERS: Mapping[Any, str] = {}
-
-
-def groups_of(size: int) -> Seating:
-    """Every group of `size` entries meets once a repetition."""
-    return Seating(size)
 
 
 @dataclass(frozen=True)
@@ -79,6 +70,8 @@ class Game:
     #: The first scoring decides the ranks.
     scorings: Sequence[str] = ("points",)
     lowest_wins = False
+    #: With "wins", a tournament counts the matches won, unless it says otherwise.
+    rank_by = "score"
     kinds: Sequence[str] = ("function", "class")
     Options: type[GameOptions] = GameOptions
     #: For `match`: seats do not matter, so a lineup plays once and not once in each rotation.
@@ -101,7 +94,7 @@ class Game:
     @cached_property
     def rotations(self) -> int:
         """How many matches a lineup plays in each repetition."""
-        return (self.seating.size or 1) if self.unfolds and not self.symmetric else 1
+        return self.seating.seats(1) if self.unfolds and not self.symmetric else 1
 
     def match(self, table: Table) -> Match:
         """Plays one match: yields `ask` and `tell`, and returns a score for each seat."""
@@ -126,7 +119,7 @@ class Game:
         """Scores shaped (scorings, every way to play a round, seats)."""
         import numpy as np  # Not at the top: an idle tick imports this file.
 
-        size = self.seating.size or 0
+        size = self.seating.seats(0)
         table = np.array(
             [
                 [

@@ -46,7 +46,7 @@ class OpenSpiel(Game):
         self.title = self.game.get_type().long_name
         texts = "".join(f'view["{text}"] is {TEXTS[text]}, as text. ' for text in self.texts)
         self.rules = (
-            f"The game is {self.title} for {self.seating.size} players, by the rules of "
+            f"The game is {self.title} for {self.seating.seats(0)} players, by the rules of "
             f"OpenSpiel's {self.options.game}. Write play(view), which returns one of the numbers "
             'in view["legal"]; view["names"] says what they mean, in the same order. '
             f'{texts}view["player"] is your seat, from 0. A round is one whole game, which scores '

@@ -29,11 +29,16 @@ def check_match(game: Game) -> None:
         _play_twice(game, seed)
 
 
-def _play_twice(game: Game, seed: int) -> None:
+def rehearsed_scores(game: Game) -> list[float]:
+    """Each seat's first scoring, in a few more matches."""
+    return [score for seed in range(10) for score in _play_twice(game, seed)[:: len(game.scorings)]]
+
+
+def _play_twice(game: Game, seed: int) -> list[float]:
     """With the same chance and the same moves, both must go alike."""
     rounds = game.tournaments[0].get("rounds") if game.tournaments else None
     rounds = min(rounds if isinstance(rounds, int) else 1, _MOST_ROUNDS)
-    tables = (Table(game.seating.size or 3, rounds, seed.to_bytes) for _ in range(2))
+    tables = (Table(game.seating.seats(3), rounds, seed.to_bytes) for _ in range(2))
     first, second = both = [Steps(game, table) for table in tables]
     chance = Random(seed)
     with watched() as watch:
@@ -46,7 +51,7 @@ def _play_twice(game: Game, seed: int) -> None:
                 raise first.slip(f"the match has chance or memory from elsewhere, {_ADVICE}")
             asks = {at: each.legal for at, each in enumerate(first.requests) if each.wants_move}
             if not first.requests or None in asks.values():
-                return
+                return first.scores or []
             for at, legal in asks.items():
                 first.moves[at] = sample(legal, chance)
             second.moves = deepcopy(first.moves)

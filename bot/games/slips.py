@@ -9,7 +9,7 @@ import numpy as np
 
 from bot.arrays import Integers, Scores
 from bot.games.interface import Game, Seating
-from bot.games.rehearsal import check_match
+from bot.games.rehearsal import check_match, rehearsed_scores
 
 MOST_ROUNDS, _TRIES = 20_000, 200
 _MAPPING = Mapping, "a dictionary"
@@ -38,12 +38,19 @@ def check_game(game: Game) -> None:
 
 def possible_rounds(game: Game) -> Integers:
     """Moves shaped (rounds, 1, seats): every way to play a round, or a fixed sample of many."""
-    seats, kinds = game.seating.size or 4, len(game.moves) or 8
+    seats, kinds = game.seating.seats(4), len(game.moves) or 8
     if kinds**seats <= MOST_ROUNDS:
         moves = np.indices((kinds,) * seats).reshape(seats, -1).T
     else:
         moves = np.random.default_rng(0).integers(kinds, size=(MOST_ROUNDS, seats))
     return np.asarray(moves[:, None] + (not game.moves), np.int64)
+
+
+def lowest_score(game: Game) -> float:
+    """By the first scoring; for a game that unfolds, the lowest that random play comes to."""
+    if game.unfolds:
+        return min(rehearsed_scores(game), default=0)
+    return float(game.score(possible_rounds(game))[0].min())
 
 
 def _check_description(game: Game) -> None:
@@ -63,9 +70,9 @@ def _check_simultaneous(game: Game) -> None:
         raise ValueError('entries of the kind "move" need a match() method')
     if game.moves and "distribution" in game.kinds:
         raise ValueError("distributions need moves = WHOLE_NUMBERS")
-    if not game.seating.size and "function" in game.kinds:
+    if game.seating.one_table and "function" in game.kinds:
         raise ValueError('a table of everyone has no fixed histories: set kinds = ("class",)')
-    if type(game).score is Game.score and not (game.moves and game.seating.size):
+    if type(game).score is Game.score and (game.seating.one_table or not game.moves):
         raise ValueError("payoff() needs listed moves and a fixed number of seats; write score()")
 
 

@@ -108,7 +108,7 @@ def _request(settings: Settings, **about: Any) -> Request:
     return Request(
         list(dict.fromkeys([*game.kinds, *adapted])),
         languages_taken(settings),
-        game.seating.size,
+        game.seating.seats(0) or None,
         subject=settings.subject or "",
         modules=settings.modules,
         needs=game.needs,
@@ -164,7 +164,7 @@ def judge(
             verdict.probabilities = [weight / scale for weight in weights]
         if tries_moves or not is_move:
             verdict.trial = run_trial(settings, guard, program, seed, players, rounds)
-        if program.kind == "distribution" and not settings.game.seating.size:
+        if program.kind == "distribution" and settings.game.seating.one_table:
             others = (evaluate(program, guard, size, rounds) for size in TABLE_SIZES)
             verdict.by_table = any(each != weights for each in others)
     except EntryFailed as failure:

@@ -51,7 +51,7 @@ def run_trial(
 ) -> Trial:
     """How the entry did. Raises `EntryFailed` if it cannot play where it must."""
     game = settings.game
-    if game.seating.cast:
+    if not game.seating.entries_meet:
         rounds = min(settings.tournaments[0].rounds, LONGEST_CAST_TRIAL)
     elif game.unfolds:  # Its rounds may mean anything, so more than the real ones could be wrong.
         rounds = min(settings.tournaments[0].rounds, rounds)
@@ -72,7 +72,7 @@ def run_trial(
                 trial.house_fault = f"{list(chain(*tables))[int(name.split()[1])]} failed: {fault}"
             else:
                 trial.scores[_label(table)] = _plain(played.points[match, 0, 0])
-    if game.seating.cast:
+    if not game.seating.entries_meet:
         trial.grade = game.grade({name: score / rounds for name, score in trial.scores.items()})
     if game.unfolds:
         return trial
@@ -121,8 +121,8 @@ def _slowing(
 
 def _tables(game: Game, players: int) -> list[list[list[str]]]:
     """The opponents at each table, grouped by the table's size."""
-    if size := game.seating.size:
-        return [[[name] * (size - 1) for name in game.house]]
+    if not game.seating.one_table:
+        return [[[name] * (game.seating.seats(players) - 1) for name in game.house]]
     sizes = dict.fromkeys((players, *TABLE_SIZES))
     return [[list(islice(cycle(game.house), size - 1))] for size in sizes]
 
@@ -134,7 +134,7 @@ def _label(opponents: list[str]) -> str:
 
 
 def _at_table(fault: Fault, game: Game, size: int) -> Fault:
-    if game.seating.size or not fault.round or fault.overrun:
+    if not game.seating.one_table or not fault.round or fault.overrun:
         return fault
     return replace(fault, message=f"{fault.message}, at a table of {size}")
 

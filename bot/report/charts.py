@@ -4,10 +4,11 @@ The template draws them with CSS and inline SVG, so that labels are real text: t
 follow dark mode, and are laid out properly in any script.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil, floor, log10
 
 from bot.analysis.results import Standing, TournamentResult
-from bot.report.tables import decimals
 
 MOST_LINES = 5
 MOST_IN_GRID = 16
@@ -30,8 +31,8 @@ class Lines:
 
 
 def bars(rows: list[Standing], scoring: str) -> list[Bar]:
-    spans = [row.intervals[scoring] or (row.means[scoring],) * 2 for row in rows]
-    means = [row.means[scoring] for row in rows]
+    means = [row.means.get(scoring, 0) for row in rows]  # The house has no share of a population.
+    spans = [row.intervals.get(scoring) or (row.means.get(scoring, 0),) * 2 for row in rows]
     least = min(0.0, *means)
     most = max(0.0, *(high for _, high in spans))
 
@@ -51,11 +52,15 @@ def bars(rows: list[Standing], scoring: str) -> list[Bar]:
 
 def course(tournament: TournamentResult) -> Lines | None:
     """The leaders' scores as a match goes on."""
-    series = {row.entry: row.course for row in tournament.standings[:MOST_LINES]}
+    return lines({row.entry: row.course for row in tournament.standings[:MOST_LINES]})
+
+
+def lines(series: Mapping[str, Sequence[float]], as_percent: bool = False) -> Lines | None:
     values = [value for line in series.values() for value in line]
     if len(values) <= len(series):
         return None
-    least, most = min(0.0, *values), max(values) * 1.05 if max(values) > 0 else 1.0
+    ticks = round_ticks(min(0.0, *values), max(0.0, *values))
+    least, most = ticks[0], ticks[-1]
     points = {
         name: " ".join(
             f"{100 * n / (len(line) - 1):.1f},{100 * (most - value) / (most - least):.1f}"
@@ -63,8 +68,16 @@ def course(tournament: TournamentResult) -> Lines | None:
         )
         for name, line in series.items()
     }
-    digits = decimals([least, most])
-    return Lines(points, [f"{value:.{digits}f}" for value in (most, (least + most) / 2, least)])
+    shown = "{:.0%}" if as_percent and most >= 0.05 else "{:.2%}" if as_percent else "{:,.10g}"
+    return Lines(points, [shown.format(tick) for tick in reversed(ticks)])
+
+
+def round_ticks(least: float, most: float) -> list[float]:
+    """Three to six ticks that span the range, in steps of 1, 2 or 5 times a power of ten."""
+    span = most - least or 1
+    power = 10.0 ** floor(log10(span / 5))
+    step = next(power * each for each in (1, 2, 5, 10) if span / (power * each) <= 5)
+    return [n * step for n in range(floor(least / step), ceil((least + span) / step - 1e-9) + 1)]
 
 
 def grid(

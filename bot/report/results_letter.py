@@ -9,7 +9,7 @@ from bot.analysis.results import Results, Standing, TournamentResult
 from bot.games import Game
 from bot.mail.compose import Letter
 from bot.report import tables
-from bot.report.render import figure, render
+from bot.report.render import render
 from bot.report.tables import Table
 from bot.text import counted, listed, ordinal
 
@@ -68,7 +68,7 @@ def results_letter(mailing: Mailing, names: Sequence[str]) -> Letter:
 def _opening(mailing: Mailing, name: str, several: bool) -> Section:
     results = mailing.results
     who = name if several else "You"
-    if place := _place(results, name):
+    if place := results.place_of(name):
         rank, of, shared = place
         row = results.overall_of(name)
         team = f", with the team {row.entry}" if row and row.members else ""
@@ -86,24 +86,10 @@ def _opening(mailing: Mailing, name: str, several: bool) -> Section:
     return opening
 
 
-def _place(results: Results, name: str) -> tuple[int, int, bool] | None:
-    """The rank, of how many, and whether it is shared: overall, or else in the blind tournament."""
-    if row := results.overall_of(name):
-        return row.rank, len(results.overall), sum(r.rank == row.rank for r in results.overall) > 1
-    for each in [] if results.overall else results.tournaments:
-        if (found := each.standing_of(name)) and found.rank:
-            return (
-                found.rank,
-                len(each.standings),
-                sum(r.rank == found.rank for r in each.standings) > 1,
-            )
-    return None
-
-
 def _change(mailing: Mailing, name: str, rank: int) -> str:
     if not mailing.previous:
         return ""
-    if not (before := _place(mailing.previous, name)):
+    if not (before := mailing.previous.place_of(name)):
         return "You were not ranked in the last run."
     if before[0] == rank:
         return "That is the same place as in the last run."
@@ -128,9 +114,24 @@ def _summary(results: Results, tournament: TournamentResult, name: str) -> str:
         return f"not ranked, since {why}."
     scoring = tournament.ranked_by or results.scorings[0]
     grade = f", graded {row.grade}" if row.grade else ""
-    score = f"{scoring} {figure(row.scores[scoring])}"
+    score = f"{scoring} {tables.score(row, scoring)}"
     place = f"{ordinal(row.rank or 0)} of {len(tournament.standings)}"
-    return f"{place} ({score}{grade}). {_luck(tournament, row)}".strip()
+    return f"{place} ({score}{grade}). {_fate(tournament, row) or _luck(tournament, row)}".strip()
+
+
+def _fate(tournament: TournamentResult, row: Standing) -> str:
+    if tournament.format == "round-robin":
+        return ""
+    if not (fate := row.fate):
+        return "You lasted to the end."
+    return {
+        "ecology": f"You died out in generation {fate.when:,}, when {fate.to} was the most common.",
+        "moran": (
+            f"Where you did not take over, you typically died out in generation {fate.when:,}, "
+            f"and most often to {fate.to}."
+        ),
+        "survival": f"You went out in stage {fate.when}, which {fate.to} led.",
+    }[tournament.format]
 
 
 def _luck(tournament: TournamentResult, row: Standing) -> str:
@@ -157,7 +158,7 @@ def _tables(results: Results, names: Sequence[str]) -> list[Section]:
 def _hindsight(mailing: Mailing, name: str, several: bool) -> list[Section]:
     """Results hold these only after the close, but for the scores against a cast."""
     sections = []
-    cast = mailing.game.seating.cast
+    cast = not mailing.game.seating.entries_meet
     for each in mailing.results.tournaments:
         where = f"{each.name}, {name}" if several else each.name
         if (row := each.standing_of(name)) and row.against:

@@ -66,6 +66,7 @@ def heading(tournament: TournamentResult) -> str:
         length * (tournament.rounds > 1 or bool(tournament.end_chance)),
         counted(tournament.repetitions, "repetition") * bool(tournament.repetitions),
         f"{percent(tournament.noise)} noise" * bool(tournament.noise),
+        tournament.format * (tournament.format not in ("round-robin", tournament.name.lower())),
         "blind" * (tournament.blind and "blind" not in tournament.name.lower()),
     ]
     return ", ".join(filter(None, parts)) or length
@@ -88,7 +89,7 @@ def _columns(
 ) -> dict[str, Callable[[Standing], str]]:
     first = results.scorings[0]
     columns: dict[str, Callable[[Standing], str]] = {
-        scoring.capitalize(): partial(_score, scoring=scoring)
+        scoring.capitalize(): partial(score, scoring=scoring)
         for scoring in filter(None, [tournament.ranked_by, *results.scorings])
     }
     if any(row.record for row in rows):
@@ -103,8 +104,10 @@ def _columns(
     return columns
 
 
-def _score(row: Standing, scoring: str) -> str:
-    return figure(row.scores[scoring]) if scoring in row.scores else ""
+def score(row: Standing, scoring: str) -> str:
+    if scoring not in row.scores:
+        return ""
+    return percent(row.scores[scoring]) if scoring == "share" else figure(row.scores[scoring])
 
 
 def overall_table(results: Results, mine: Collection[str] = ()) -> Table | None:

@@ -40,9 +40,8 @@ class Probe:
 
 def find_rings(setup: MatchSetup, outcome: Outcome) -> list[Ring]:
     game, tally, players = load_game(setup.game), outcome.tally, outcome.players
-    meet = game.seating.size and not game.seating.cast
     # An impostor repeats moves, which means something only where they are listed and made at once.
-    if not tally or setup.blind or game.unfolds or not (meet and game.moves):
+    if not tally or setup.blind or game.unfolds or not (game.seating.round_robin and game.moves):
         return []
     setup = replace(setup, rounds=round(setup.mean_rounds(tally.repetitions)), end_chance=0)
     gifts = [

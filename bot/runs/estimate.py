@@ -4,6 +4,7 @@ import os
 
 from bot.contest.folder import Contest
 from bot.engine.lineups import seats_per_repetition, too_few
+from bot.formats import survival
 from bot.games import load_game
 from bot.runs.plan import able_to_play, players_in
 from bot.store.runs import Plan
@@ -30,6 +31,7 @@ def estimate(contest: Contest, plan: Plan) -> tuple[int, float]:
             else tournament.repetitions
         )
         seats = seats_per_repetition(rule, players) * repetitions * game.rotations
+        seats = round(seats * survival.plays(tournament, rule, len(players)))
         rounds = tournament.rounds + (
             round(1 / tournament.end_chance) - 1 if tournament.end_chance else 0
         )
@@ -39,7 +41,7 @@ def estimate(contest: Contest, plan: Plan) -> tuple[int, float]:
             if program.kind in _A_MOVE:
                 seconds += each * rounds * _A_MOVE[program.kind]
                 continue
-            move = _A_MOVE[program.language] + _A_RIVALS_MOVE * (rule.size or len(players))
+            move = _A_MOVE[program.language] + _A_RIVALS_MOVE * rule.seats(len(players))
             move += _A_MESSAGE / min(max(1, each / cores), _MATCHES_A_MESSAGE)
             seconds += each * (_A_SEAT + rounds * move)
     return moves, seconds / cores

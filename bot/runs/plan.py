@@ -12,13 +12,15 @@ from bot.engine.batch import MatchSetup
 from bot.engine.players import Player, house_program
 from bot.errors import UsageError
 from bot.games import load_game
-from bot.store import entries
+from bot.store import entries, ladder
 from bot.store.entries import Version
 from bot.store.runs import Entrant, Plan
 from bot.text import listed
 
 
-def make_plan(contest: Contest, seed: str | None = None, only: Sequence[str] = ()) -> Plan:
+def make_plan(
+    contest: Contest, seed: str | None = None, only: Sequence[str] = (), kind: str = "manual"
+) -> Plan:
     """A snapshot of the contest, which mail that comes in meanwhile does not touch."""
     settings = contest.settings
     known = {tournament.name.lower() for tournament in settings.tournaments}
@@ -27,9 +29,10 @@ def make_plan(contest: Contest, seed: str | None = None, only: Sequence[str] = (
         raise UsageError(f"There is no tournament `{unknown[0]}`; {FILE_NAME} has {names}.")
     wanted = {name.lower() for name in only} or known
     playing = entries.playing(contest.store)
+    standing_seed = settings.ladder and kind in ("ladder", "interim")
     plan = Plan(
         contest=settings.name,
-        seed=seed or secrets.token_hex(16),
+        seed=ladder.seed(contest.store) if standing_seed else seed or secrets.token_hex(16),
         closed=contest.is_closed(),
         game=settings.game_spec,
         guard=contest.guard,
@@ -42,11 +45,14 @@ def make_plan(contest: Contest, seed: str | None = None, only: Sequence[str] = (
                 entry.id,
                 entry.version or 0,
                 bool(entry.email) and entry.email == settings.organizer,
+                bool(entry.house),
             )
             for entry in playing
         ],
         champions=[Entrant(*champion) for champion in entries.champions(contest.store)],
         salt=_salt(contest),
+        ladder=settings.ladder,
+        standing_seed=standing_seed,
     )
     for name, version in versions_in(contest, plan.entrants + plan.champions).items():
         if (language := version.program.language) not in settings.languages:
@@ -62,6 +68,10 @@ def _salt(contest: Contest) -> str:
         if not (salt := contest.store.fact("salt")):
             contest.store.set_fact("salt", salt := secrets.token_hex(32))
     return salt
+
+
+def public_seed(plan: Plan) -> str:
+    return "" if plan.standing_seed else plan.seed
 
 
 def public_hash(plan: Plan, entrant: Entrant, version: Version) -> str:
@@ -84,20 +94,25 @@ def versions_in(contest: Contest, entrants: Sequence[Entrant]) -> dict[str, Vers
 def players_in(contest: Contest, plan: Plan, tournament: Tournament) -> list[Player]:
     """Everyone who is called to the tournament, whether or not they can play it blind."""
     game = load_game(plan.game)
+    versions = versions_in(contest, plan.entrants)
     players = [
-        Player(name, v.program, blind=v.blind)
-        for name, v in versions_in(contest, plan.entrants).items()
+        Player(
+            each.name,
+            versions[each.name].program,
+            ranked=not each.house,
+            blind=versions[each.name].blind,
+            key=f"#{each.entry:06}" * plan.ladder,
+        )
+        for each in plan.entrants
     ]
     house = {name: house_program(game, name) for name in plan.house}
-    others = [
-        Player(name, it, ranked=False, blind=it.kind != "function") for name, it in house.items()
-    ]
+    others = [Player(name, it, blind=it.kind != "function") for name, it in house.items()]
     if tournament.cast == "champions":
         champions = versions_in(contest, plan.champions).items()
         others += [
-            Player(name, version.program, ranked=False, blind=version.blind)
-            for name, version in champions
+            Player(name, version.program, blind=version.blind) for name, version in champions
         ]
+    others = [replace(p, ranked=False, house=True, key=p.name * plan.ladder) for p in others]
     taken = {player.name for player in players}
     for other in others:
         while other.name in taken:
@@ -123,6 +138,6 @@ def match_setup(contest: Contest, plan: Plan, tournament: Tournament) -> MatchSe
         plan.closed,
         noise=tournament.noise,
         end_chance=tournament.end_chance,
-        self_play=tournament.self_play,
+        self_play=tournament.meets_itself,
         wins=tournament.rank_by == "wins",
     )

@@ -9,22 +9,30 @@ import numpy as np
 
 from bot.analysis.overall import overall_standing
 from bot.analysis.results import ENGINE, EntryRecord, Results, TournamentResult
-from bot.analysis.standings import repetitions_for, tournament_result
 from bot.config import Tournament
 from bot.contest.folder import Contest, log
+from bot.engine.earlier import Earlier
 from bot.engine.lockstep import Progress
 from bot.engine.overruns import unwatched
 from bot.engine.players import Player
-from bot.engine.tournament import play_tournament
+from bot.engine.tournament import Outcome
 from bot.engine.workers import Workers, cluster_workers, local_workers
+from bot.formats.play import play_format
+from bot.formats.round_robin import Call
 from bot.games import load_game
 from bot.report.page import report_page
 from bot.report.spreadsheet import standings_csv
 from bot.runs import collusion
 from bot.runs.collusion import Ring
-from bot.runs.plan import able_to_play, match_setup, players_in, public_hash, versions_in
+from bot.runs.plan import (
+    match_setup,
+    players_in,
+    public_hash,
+    public_seed,
+    versions_in,
+)
 from bot.sandbox.jobs import prepared
-from bot.store import entries, runs
+from bot.store import entries, ladder, runs
 from bot.store.files import FORMAT
 from bot.store.runs import Plan, Run
 from bot.text import counted, listed
@@ -36,6 +44,8 @@ class PlayedRun:
     #: For the organizer alone.
     rings: list[Ring] = field(default_factory=list)
     lookalikes: list[list[str]] = field(default_factory=list)
+    #: Of a ladder's run: each tournament's round robin, for the challengers' letters.
+    outcomes: list[Outcome] = field(default_factory=list)
 
     def findings(self) -> dict[str, str]:
         """Each suspicion in a sentence, with its evidence."""
@@ -57,14 +67,31 @@ def workers_for(
 
 
 def play_one(
-    contest: Contest, plan: Plan, tournament: Tournament, players: list[Player], workers: Workers
-) -> tuple[TournamentResult, list[Ring]]:
+    contest: Contest,
+    plan: Plan,
+    tournament: Tournament,
+    players: list[Player],
+    workers: Workers,
+    earlier: Earlier | None = None,
+) -> tuple[TournamentResult, Outcome]:
     setup = match_setup(contest, plan, tournament)
-    able = able_to_play(tournament, players)
-    outcome = play_tournament(setup, able, repetitions_for(tournament, setup), workers)
-    sat_out = sorted(p.name for p in players if p.ranked and tournament.blind and not p.blind)
-    result = tournament_result(setup, tournament, outcome, plan.teams, plan.closed, sat_out)
-    return result, collusion.find_rings(setup, outcome)
+    return play_format(Call(tournament, setup, players, plan.teams, workers, earlier))
+
+
+def _play_and_keep(
+    contest: Contest, plan: Plan, tournament: Tournament, workers: Workers
+) -> tuple[TournamentResult, Outcome]:
+    players = players_in(contest, plan, tournament)
+    if not plan.standing_seed:
+        return play_one(contest, plan, tournament, players, workers)
+    setup = repr((match_setup(contest, plan, tournament), tournament, ENGINE, libraries()))
+    earlier = ladder.earlier(contest.store, tournament.name, setup)
+    result, outcome = play_one(contest, plan, tournament, players, workers, earlier)
+    if outcome.tally:
+        ladder.keep(
+            contest.store, tournament.name, setup, Earlier.of(outcome.players, outcome.tally)
+        )
+    return result, outcome
 
 
 def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
@@ -73,17 +100,22 @@ def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
     _refresh_saved_code(contest, plan)
     game, versions = load_game(plan.game), versions_in(contest, plan.entrants)
     started = time.monotonic()
-    played = [
-        play_one(contest, plan, each, players_in(contest, plan, each), workers)
-        for each in plan.tournaments
-    ]
-    tournaments = [result for result, _ in played]
+    tournaments, outcomes = [], []
+    rings: dict[tuple[str, ...], Ring] = {}
+    for tournament in plan.tournaments:
+        result, outcome = _play_and_keep(contest, plan, tournament, workers)
+        tournaments.append(result)
+        if run.kind == "ladder":  # It must be quick, so rings are left to the scheduled runs.
+            outcomes.append(outcome)
+            continue
+        for ring in collusion.find_rings(match_setup(contest, plan, tournament), outcome):
+            rings.setdefault(tuple(ring.entries), ring)
     results = Results(
         format=FORMAT,
         run=run.name,
         kind=run.kind,
         game=plan.game.name,
-        seed=plan.seed,
+        seed=public_seed(plan),
         entries=[
             EntryRecord(
                 each.name,
@@ -102,6 +134,7 @@ def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
         lowest_wins=game.lowest_wins,
         libraries=libraries(),
         engine=ENGINE,
+        ladder_seed=ladder.seed(contest.store) if plan.ladder and plan.closed else None,
     )
     sources = {name: version.program.source for name, version in versions.items()}
     page = report_page(
@@ -117,7 +150,8 @@ def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
         counted(len(sources), "entry", "entries"),
         time.monotonic() - started,
     )
-    rings = {tuple(ring.entries): ring for _, found in reversed(played) for ring in found}
+    if run.kind == "ladder":
+        return PlayedRun(results, outcomes=outcomes)
     return PlayedRun(results, list(rings.values()), collusion.find_lookalikes(game, sources))
 
 

@@ -12,6 +12,7 @@ from bot.games import load_game
 from bot.mail.compose import Letter
 from bot.post import outbox
 from bot.report.results_letter import Mailing, results_letter
+from bot.runs import ladder
 from bot.runs.plan import make_plan
 from bot.runs.play import PlayedRun, play
 from bot.runs.watch import Cancelled, watched_workers
@@ -59,7 +60,9 @@ def _next_run(contest: Contest, mail_read_at: float | None) -> Run | None:
             schedule.cancel(contest, "it failed, and the contest has changed since")
             run, setbacks = None, 0
         if not run and (kind := schedule.due(contest, now, mail_read_at)):
-            run = runs.record(store, kind, now, make_plan(contest))
+            run = runs.record(store, kind, now, make_plan(contest, kind=kind))
+            if kind == "ladder":
+                store.set_fact("ladder planned", schedule.ladder_state(contest))
         if run:
             store.set_fact("setbacks", setbacks)
             progress.begin(store)
@@ -68,13 +71,16 @@ def _next_run(contest: Contest, mail_read_at: float | None) -> Run | None:
 
 def _plan_has_changed(contest: Contest, run: Run) -> bool:
     recorded, as_json = runs.plan_of(contest.store, run), adapter(Plan).dump_json
-    return as_json(make_plan(contest, recorded.seed)) != as_json(recorded)
+    return as_json(make_plan(contest, recorded.seed, kind=run.kind)) != as_json(recorded)
 
 
 def _play_and_post(contest: Contest, run: Run) -> None:
     store = contest.store
     with watched_workers(contest, runs.plan_of(store, run)) as workers:
         played = play(contest, run, workers)
+    if run.kind == "ladder":
+        ladder.finish(contest, run, played)
+        return
     worth_sending = run.kind == "final" or not all(
         each.skipped for each in played.results.tournaments
     )
@@ -121,7 +127,7 @@ def results_letters(
     mailing = Mailing(load_game(plan.game), runs.results_of(store, run), previous, correction, note)
     everyone = entries.everyone(store)
     names: dict[str | None, list[str]] = defaultdict(list)
-    for entrant in plan.entrants:
+    for entrant in (each for each in plan.entrants if not each.house):
         names[everyone[entrant.entry].email].append(entrant.name)
     for email in filter(None, names):
         yield email, results_letter(mailing, names[email])

@@ -50,8 +50,8 @@ class Replayer:
         self._setup = replace(match_setup(contest, plan, tournament), hindsight=False)
         out = {each.entry for each in self.result.excluded}
         called = able_to_play(tournament, players_in(contest, plan, tournament))
-        self._players = sorted((p for p in called if p.name not in out), key=lambda p: p.name)
-        lineups = all_lineups(game.seating, self._players, tournament.self_play)
+        self._players = sorted((p for p in called if p.name not in out), key=lambda p: p.seed_name)
+        lineups = all_lineups(game.seating, self._players, tournament.meets_itself)
         self._lineups = lineups[in_name_order(lineups)]
 
     def play(self, number: int) -> Match:

@@ -65,7 +65,7 @@ def _players(contest: Contest) -> tuple[dict[str, Program], list[str]]:
 def _enter(contest: Contest, players: dict[str, Program]) -> None:
     """If they are too few to fill a table, some enter again."""
     settings, store = contest.settings, contest.store
-    wanted = max(len(players), settings.game.seating.size or 2)
+    wanted = max(len(players), settings.game.seating.seats(2))
     with store.transaction():
         for number, (name, program) in enumerate(islice(cycle(players.items()), wanted)):
             if again := number // len(players):

@@ -8,7 +8,7 @@ from bot.analysis.results import ENGINE, Standing, TournamentResult
 from bot.contest.folder import Contest
 from bot.engine.players import Player
 from bot.engine.workers import Workers
-from bot.runs.plan import players_in, public_hash, versions_in
+from bot.runs.plan import players_in, public_hash, public_seed, versions_in
 from bot.runs.play import libraries, play_one
 from bot.sandbox.jobs import prepared
 from bot.store import runs
@@ -22,7 +22,8 @@ def verify(contest: Contest, run: Run, workers: Workers) -> tuple[list[str], lis
     differences, remarks = [], []
     versions = versions_in(contest, plan.entrants)
     hashes = {each.name: public_hash(plan, each, versions[each.name]) for each in plan.entrants}
-    if {entry.name: entry.sha256 for entry in stored.entries} != hashes or stored.seed != plan.seed:
+    named = {entry.name: entry.sha256 for entry in stored.entries}
+    if named != hashes or stored.seed != public_seed(plan):
         differences.append("results.json names other entries, sources or a seed than the run had.")
     if stored.overall != overall_standing(stored.tournaments):
         differences.append("The overall standing does not follow from the tournaments.")

@@ -12,7 +12,9 @@ from bot.store.ledger import Store
 
 # The version that plays is the last to arrive, which need not be the last to be filed.
 _ENTRIES = """
-    SELECT entries.*, number AS version, arrived FROM entries LEFT JOIN versions
+    SELECT entries.*, number AS version, arrived,
+    EXISTS (SELECT 1 FROM facts WHERE facts.name = 'kept:house:' || id) AS house
+    FROM entries LEFT JOIN versions
     ON entry = id AND number = (
         SELECT number FROM versions WHERE entry = id AND stands ORDER BY arrived DESC, number DESC
     )
@@ -28,6 +30,8 @@ class Entry:
     #: The version that plays and when it arrived; None if the entry is withdrawn.
     version: int | None
     arrived: float | None
+    #: A benchmark: it plays, and is not ranked.
+    house: bool
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,10 @@ def create(store: Store, game: str) -> int:
     if not store.marker.exists():
         write_file(store.marker, as_json({"format": FORMAT, "game": game}))
     return store.insert("entries", name="", asked_name="")
+
+
+def make_benchmark(store: Store, entry: int) -> None:
+    store.set_fact(f"kept:house:{entry}", 1)
 
 
 def describe(store: Store, entry: int, name: str, asked_name: str, email: str | None) -> None:

@@ -25,7 +25,7 @@ _TABLES = {
     "stopped": (["email"], "1"),
     "messages": (["hash"], "{row}.outcome IS NOT NULL"),
     "letters": (["token"], "length({row}.content) = 0"),
-    "facts": (["name"], "{row}.name IN ('closed', 'salt')"),
+    "facts": (["name"], "({row}.name IN ('closed', 'salt') OR {row}.name GLOB 'kept:*')"),
 }
 
 

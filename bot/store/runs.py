@@ -22,6 +22,8 @@ class Entrant:
     entry: int
     version: int
     organizer: bool = False
+    #: A benchmark: it plays, and is not ranked.
+    house: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,10 @@ class Plan:
     champions: list[Entrant]
     #: Hides the hashes that are published before the close. It never leaves the private folders.
     salt: str = ""
+    #: The contest is a ladder, so seeds go by the entries' numbers and not their names.
+    ladder: bool = False
+    #: The seed is the ladder's own. It is not published, and earlier matches are used again.
+    standing_seed: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.contests import reply, text
 
 
@@ -17,3 +19,27 @@ def test_several_entries_are_told_apart_by_name(contest):
     reply(contest, "Joan", receipt, "Name: high\n\nAlways 8.")
     reply(contest, "Joan", receipt, "withdraw\nName: Low")
     assert contest.versions() == {"high": 2}
+
+
+@pytest.mark.parametrize(
+    ("game", "source"),
+    [
+        ("smallest-number", "always 2"),
+        ("steal-share-catch", "def play(me, it):\n    return 0"),
+        ("connect-four", "def play(view):\n    return view['legal'][0]"),
+        ("blotto", "[10, 10, 10, 10, 10, 10, 10, 10, 10, 10]"),
+    ],
+)
+def test_a_benchmark_plays_in_any_game_and_is_not_ranked(folder, game, source):
+    folder.configure(game=game, tournaments=[{"name": "t", "rounds": 1}])
+    folder.add(dict.fromkeys("AB", source))
+    path = folder.file(source)
+    folder.bot("add", path, "--name", "Last year", "--house")
+    assert "is an entry" in folder.bot("add", path, "--name", "a", "--house", status=2).err
+    run = folder.run()
+    (result,) = run["tournaments"]
+    assert [row["entry"] for row in result["standings"]] == ["A", "B"]
+    assert [row["entry"] for row in run["overall"]] == ["A", "B"]
+    assert "Last year" in [row["entry"] for row in result["unranked"]]
+    assert ("wins" in result["standings"][0]["scores"]) == (game == "blotto")
+    folder.bot("verify", "latest")

@@ -32,6 +32,17 @@ def test_a_replaced_move_is_what_its_maker_and_its_opponent_see(language):
     assert (echo[1:] == own[:-1]).mean() == pytest.approx(0.8, abs=0.025)
 
 
+@pytest.mark.parametrize("top", ["", "SHARED = []\n"])
+def test_a_class_is_told_what_became_of_its_move(top):
+    source = top + (
+        "class P:\n    last = 0\n    def play(self): return self.last\n"
+        "    def announce_move(self, move): self.last = move\n"
+    )
+    field = [Program("class", "python", source, "P"), python("0")]
+    own = one_match(field, 3000, STEALING, noise=0.2).moves[:, 0, 0]
+    assert (own[1:] == own[:-1]).mean() == pytest.approx(0.8, abs=0.025)
+
+
 @pytest.mark.parametrize("chance", [{"noise": 0.1}, {"end_chance": 0.2}])
 def test_with_chance_about_every_repetition_is_played_at_any_width(chance):
     field = {"a": python("it[-1] if it else 'C'"), "b": python("'C'"), "c": python("'D'")}

@@ -55,6 +55,9 @@ def add(
     file: Path,
     name: Annotated[str, typer.Option(help="The name that everyone sees.")],
     email: Annotated[str | None, typer.Option(help="Where its results go.")] = None,
+    house: Annotated[
+        bool, typer.Option("--house", help="A benchmark: it plays, unranked.")
+    ] = False,
 ) -> None:
     """File an entry by hand, through the same validation as mail."""
     from bot.contest import entrants
@@ -62,6 +65,8 @@ def add(
     from bot.post.check import check_file
     from bot.report.replies import about_entry, doubt, how_it_plays
 
+    if house and email:
+        raise UsageError("A benchmark belongs to nobody, so --house takes no --email.")
     email = email and _address(email)
     with open_contest(options.folder) as contest:
         warn_if_unconfined()
@@ -69,7 +74,7 @@ def add(
         if verdict.status != "accepted":
             say(about_entry("checked", contest.settings, verdict, True).strip())
             raise typer.Exit(1)
-        entry, number = entrants.add(contest, verdict, name, email, message)
+        entry, number = entrants.add(contest, verdict, name, email, message, house)
     replaces = f", in place of version {number - 1}" * (number > 1)
     say(f"Filed {entry.name}, version {number}{replaces}. {how_it_plays(verdict)}".strip())
     if not verdict.sure:

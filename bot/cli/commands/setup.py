@@ -13,7 +13,11 @@ Folder = Annotated[Path | None, typer.Argument(metavar="[DIR]")]
 
 
 @app.command()
-def demo(folder: Folder = None, game: GameName = None) -> None:
+def demo(
+    folder: Folder = None,
+    game: GameName = None,
+    ladder: Annotated[bool, typer.Option("--ladder", help="As a standing ladder.")] = False,
+) -> None:
     """Run a whole contest on local mail servers, with no account."""
     import tempfile
     import textwrap
@@ -26,13 +30,14 @@ def demo(folder: Folder = None, game: GameName = None) -> None:
         ) from None
     warn_if_unconfined()
     folder = options.folder / folder if folder else Path(tempfile.mkdtemp(prefix="contest-demo-"))
-    for title, mail in play_demo(folder, game or DEFAULT_GAME):
+    for title, mail in play_demo(folder, game or DEFAULT_GAME, ladder):
         lines = [
             part for line in mail.strip().split("\n") for part in textwrap.wrap(line, 96) or [""]
         ]
         say(f"\n== {title}:\n\n" + textwrap.indent("\n".join(lines), "    "))
     say(f"\nThe contest folder is {folder.absolute()}")
-    say(f"Its report is {next(folder.absolute().glob('results/*/report.html'))}")
+    last = max(path.name for path in folder.glob("results/*Z*"))
+    say(f"Its report is {folder.absolute() / 'results' / last / 'report.html'}")
 
 
 @app.command()

@@ -25,7 +25,7 @@ MAIL = Path(__file__).parent / "mail"
 MENDED = "Dave.mended"
 
 
-def play_demo(folder: Path, game: str) -> Iterator[tuple[str, str]]:
+def play_demo(folder: Path, game: str, ladder: bool) -> Iterator[tuple[str, str]]:
     """Each step's title, and the mail to show for it."""
     settings = default_settings(game)
     if not (mail := MAIL / settings.game_spec.name).is_dir():
@@ -35,7 +35,7 @@ def play_demo(folder: Path, game: str) -> Iterator[tuple[str, str]]:
     mended = texts.pop(MENDED)
     password = secrets.token_hex(8)
     with mail_servers(USER, password) as servers:
-        start_folder(folder, _settings(settings.game_spec.name, servers))
+        start_folder(folder, _settings(settings.game_spec.name, ladder, servers))
 
         def send(name: str, text: str, answering: EmailMessage | None = None) -> None:
             with IMAPClient(HOST, servers.imap_port, ssl=False, timeout=30) as mailbox:
@@ -60,23 +60,25 @@ def play_demo(folder: Path, game: str) -> Iterator[tuple[str, str]]:
             texts["Joan"],
         )
         bot("serve", "--once")
-        yield "`bot serve` answers. Joan's receipt", _shown(_last_letter(servers, "Joan"))
-        yield "Dave's rejection", _shown(rejection := _last_letter(servers, "Dave"))
+        yield "`bot serve` answers. Joan's receipt", _shown(_letters(servers, "Joan")[0])
+        yield "Dave's rejection", _shown(rejection := _letters(servers, "Dave")[0])
         send("Dave", mended, rejection)
         bot("serve", "--once")
         yield (
             "Dave replies with it mended",
-            _last_letter(servers, "Dave").get_content().partition("\n")[0],
+            _letters(servers, "Dave")[1].get_content().partition("\n")[0],
         )
+        if ladder:
+            yield "It plays everyone on the ladder", _shown(_letters(servers, "Dave")[-1])
         bot("close")
         bot("serve", "--once")
         yield (
             "The contest closes, and the final run is played. Joan's results",
-            _shown(_last_letter(servers, "Joan")),
+            _shown(_letters(servers, "Joan")[-1]),
         )
 
 
-def _settings(game: str, servers: Servers) -> str:
+def _settings(game: str, ladder: bool, servers: Servers) -> str:
     server = {"host": HOST, "security": "none"}
     imap = server | {"port": servers.imap_port, "user": USER, "password_env": "BOT_MAIL_PASSWORD"}
     mail = {
@@ -88,6 +90,7 @@ def _settings(game: str, servers: Servers) -> str:
     # The demo's entries are its own, so it may run where there is no kernel sandbox.
     settings = {
         "game": game,
+        "ladder": ladder,
         "organizer": "sam@example.org",
         "allow_unconfined": True,
         "mail": mail,
@@ -108,13 +111,12 @@ def _message(name: str, subject: str, text: str, answering: EmailMessage | None)
     return message.as_bytes()
 
 
-def _last_letter(servers: Servers, name: str) -> EmailMessage:
-    raw = next(
-        raw
-        for recipient, raw in reversed(servers.delivered)
+def _letters(servers: Servers, name: str) -> list[EmailMessage]:
+    return [
+        message_from_bytes(raw, policy=policy.default)
+        for recipient, raw in servers.delivered
         if recipient == f"{name.lower()}@example.org"
-    )
-    return message_from_bytes(raw, policy=policy.default)
+    ]
 
 
 def _shown(letter: EmailMessage) -> str:

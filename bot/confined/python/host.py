@@ -113,7 +113,7 @@ class Host:
                 deque(map(list.append, own, moves), 0)
                 deque(map(list.append, heard, self.moves.seen(news)), 0)
             else:
-                self._tell(self._views(news), round)
+                self._tell(self._views(news, round), round)
         write_all(self._packed(moves, request.rounds))
 
     def _ask(self, round: int) -> list[Any]:
@@ -127,18 +127,22 @@ class Host:
                 moves.append(self._fail(len(moves), error, round))
         return moves
 
-    def _views(self, news: bytes) -> Iterable[Any]:
+    def _views(self, news: bytes, round: int) -> Iterable[Any]:
         if self.request.blind:
             return repeat(None)
         views = self.moves.views(news)
-        return (view[1:] for view in views) if self.request.noisy else views
+        if not self.request.noisy:
+            return views
+        own, others = zip(*((view[0], view[1:]) for view in views), strict=True)
+        self._tell(own, round, "announce_move")
+        return list(others)
 
-    def _tell(self, views: Iterable[Any], round: int) -> None:
+    def _tell(self, views: Iterable[Any], round: int, method: str = "announce_result") -> None:
         shared, players, randoms = self.shared, self.players, self.randoms
         for seat, others in zip(range(len(players)), views, strict=False):
             shared["random"] = randoms[seat]
             try:
-                getattr(players[seat], "announce_result", ignore)(others)
+                getattr(players[seat], method, ignore)(others)
             except BaseException as error:
                 self._fail(seat, error, round)
 

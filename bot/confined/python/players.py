@@ -79,8 +79,9 @@ def _in(context: Context, player: Any) -> Any:
     def play(*view: Any) -> Any:
         return player.play(*view)
 
-    def tell(others: Any) -> None:
-        getattr(player, "announce_result", ignore)(others)
+    def tell(method: str, news: Any) -> None:
+        getattr(player, method, ignore)(news)
 
     run: Callable[..., Any] = context.run
-    return SimpleNamespace(play=partial(run, play), announce_result=partial(run, tell))
+    told = {name: partial(run, tell, name) for name in ("announce_move", "announce_result")}
+    return SimpleNamespace(play=partial(run, play), **told)

@@ -17,6 +17,8 @@ opens: {{ opens }}
 {{ "deadline: " + deadline | tojson if deadline else "# deadline: " + later + " 23:59" }}
 # Runs in the meantime, as a cron expression. This one is Fridays at 18:00.
 # schedule: "0 18 * * FRI"
+# Each new entry plays everyone at once, and its author hears the new rank.
+# ladder: true
 
 # With false, results wait for `bot send latest`.
 send_results: true
@@ -38,10 +40,10 @@ tournaments:
 {% for each in game.tournaments %}
   - { {%- for key, value in each.items() %}{{ key }}: {{ value if value is string else value | tojson }}{{ ", " if not loop.last }}{% endfor -%} }
 {% endfor %}
-{% if game.seating.cast %}
+{% if not game.seating.entries_meet %}
   # Also plays against the entries that `bot promote` has made champions.
   # - {name: champions, rounds: {{ game.tournaments[0].rounds }}, repetitions: 5, cast: champions}
-{% elif game.moves and game.seating.size == 2 %}
+{% elif game.moves and game.seating.in_pairs %}
   # One move in twenty goes wrong, and nobody knows when a match will end.
   # - {name: noisy, rounds: 100, repetitions: 20, noise: 0.05, end_chance: 0.01}
 {% endif %}

@@ -1,0 +1,4 @@
+"""A tournament's format: players and earlier results in, a ranking out.
+
+Every format begins with the `round_robin`. The others rank its entries anew from what it found.
+"""

@@ -1,0 +1,40 @@
+import pytest
+
+from tests.support.contests import ROOT, always
+
+
+def ranks(run):
+    rows = run["tournaments"][0]["standings"]
+    return {row["entry"]: (row["rank"], row["scores"]["stages"]) for row in rows}
+
+
+def function(move):
+    return f"def play(me, it):\n    return {move}\n"
+
+
+@pytest.mark.parametrize("names", ["ABCD", "DCBA"])
+def test_pairs_are_played_once_and_ties_do_not_go_by_name(folder, names):
+    tournament = {"name": "t", "rounds": 10, "format": "survival"}
+    folder.configure(game=str(ROOT / "examples/prisoners_dilemma.py"), tournaments=[tournament])
+    mean, kind, echo, grudge = names
+    moves = ["'D'", "'C'", "it[-1] if it else 'C'", "'D' if 'D' in it else 'C'"]
+    folder.add(dict(zip(names, map(function, moves), strict=True)))
+    run = folder.run()
+    # The defector leads while there is someone to rob, and goes next.
+    assert ranks(run) == {echo: (1, 3), grudge: (1, 3), mean: (3, 1), kind: (4, 0)}
+    assert run["tournaments"][0]["played"] == 6
+
+
+@pytest.mark.parametrize(
+    ("keep", "expected"),
+    [
+        (None, {"Low": (1, 2), "Mixed": (2, 1), "Six": (3, 0), "Seven": (3, 0)}),
+        (0.25, {"Low": (1, 1), "Mixed": (2, 0), "Six": (3, 0), "Seven": (3, 0)}),
+    ],
+)
+def test_one_table_plays_again_without_those_who_are_out(folder, keep, expected):
+    folder.configure(tournaments=[{"name": "t", "rounds": 300, "format": "survival", "keep": keep}])
+    folder.add({"Six": always(6), "Seven": always(7), "Low": always(2), "Mixed": "{1: 1, 3: 3}"})
+    assert ranks(folder.run()) == expected
+    assert "You went out in stage 1" in folder.bot("send", "latest", "--preview").out
+    folder.bot("verify", "latest")
