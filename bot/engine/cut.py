@@ -14,6 +14,7 @@ from bot.engine.workers import Workers
 
 # What bounds a batch: seats in all, moves in one round's messages, and moves kept in histories.
 _MOST_SEATS, _MOST_NEWS, _MOST_HISTORY = 24_000, 8_000_000, 20_000_000
+_MOST_FIXED_SEATS = 2000  # Entries that are data start no process, so only the cache counts.
 _SEATS_EACH_SHORT, _SEATS_EACH_LONG, _SHORT_ROUNDS = 1000, 200, 200
 
 
@@ -48,6 +49,8 @@ def _width(
     limits = [each * len(players) // seats, _MOST_SEATS // seats, _MOST_NEWS // seats**2]
     if any(player.program.kind == "function" for player in players):
         limits.append(_MOST_HISTORY // (seats**2 * setup.longest))
+    if workers.local and all(player.program.kind == "move" for player in players):
+        limits.append(_MOST_FIXED_SEATS // seats)
     # As many batches as it takes, rounded up so that every job has the same share. But one batch of
     # many processes keeps every core busy, and a second would only start as many again.
     processes = sum(player.needs_process for player in players)

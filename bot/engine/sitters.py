@@ -122,13 +122,13 @@ class Process(Sitter):
         self._seats.close()
         self._matches.clear()  # They lead back here, and would keep the whole batch in memory.
 
-    def _as_json(self) -> str:
+    def _as_json(self) -> bytes:
         try:
             text = as_json([(seat, each.wants_move, each.shown) for _, _, seat, each in self.queue])
             if len(text) <= LARGEST_VIEW:
                 return text
         except (TypeError, ValueError, RecursionError):
-            text = ""
+            text = b""
         for match, *_ in self.queue:
             match.check_views()
         return text

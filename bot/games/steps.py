@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+import orjson
+
 from bot.errors import GameSlip
 from bot.games.interface import Game
 from bot.games.unfolding import Request, Table
@@ -18,7 +20,16 @@ MOST_STEPS, MOST_STEPS_A_ROUND = 20_000, 100
 LARGEST_VIEW = 1_000_000  # Bytes of JSON.
 LARGEST_SCORE = 1e12
 STEP_SECONDS = 10
-as_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
+_as_strict_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+_ONLY_JSON = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME
+
+
+def as_json(views: Any) -> bytes:
+    """Writing views is half the bot's work in a board game, and orjson is ten times as quick."""
+    with suppress(TypeError):  # It lacks a few things that JSON holds, such as huge numbers.
+        if b"null" not in (written := orjson.dumps(views, option=_ONLY_JSON)):  # That may hide NaN.
+            return written
+    return _as_strict_json(views).encode()
 
 
 class Steps:

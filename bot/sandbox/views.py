@@ -33,13 +33,13 @@ class ViewSeats:
         # As much as the pipe holds goes at once, so that it compiles while the others start.
         self._unsent: bytes | memoryview | None = self._process.offer(fields)
 
-    def send(self, requests: str, count: int) -> None:
+    def send(self, requests: bytes, count: int) -> None:
         """`requests` is their JSON."""
         self._asked, self._expected = self._asked + count, count
-        guard, message = self._guard, requests.encode()
+        guard = self._guard
         self._talk.new_turn(guard.move_seconds + guard.average_move_seconds * self._asked)
         try:
-            self._talk.send(LENGTH.pack(len(message)) + message)
+            self._talk.send(LENGTH.pack(len(requests)) + requests)
         except EntryFailed as failure:
             self._failure = failure
 
