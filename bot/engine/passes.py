@@ -120,7 +120,7 @@ def _play_more(
         batch = Batch(own, tuple(players), tally.lineups[rows], repetitions, benched)
         batch = batch.part(0, len(batch))
         playing[workers.submit(batch)] = rows, repetitions
-        while len(playing) >= workers.in_flight(sum(p.needs_process for p in batch.players)):
+        while len(playing) >= workers.in_flight(batch.players):
             collect()
     while playing:
         collect()

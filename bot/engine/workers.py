@@ -1,7 +1,7 @@
 """Where batches are played: on this machine's cores, or on a Dask cluster."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from threading import Event
 from bot.engine.batch import Batch
 from bot.engine.lockstep import Progress
 from bot.engine.overruns import play_batch, unwatched
+from bot.engine.players import Player
 from bot.engine.tally import Played
 from bot.errors import BotError, UsageError
 
@@ -26,10 +27,13 @@ class Workers:
     #: Choose another width than usual, which exposes an entry whose seats are linked.
     narrow: bool = False
 
-    def in_flight(self, processes_each: int) -> int:
+    def in_flight(self, players: Sequence[Player]) -> int:
         if not self.local:
             return 2 * self.jobs
-        return max(1, min(self.jobs, MOST_PROCESSES // max(1, processes_each)))
+        if all(player.program.kind == "move" for player in players):
+            return 1  # Only the game's own Python runs then, and threads would take turns at it.
+        processes = sum(player.needs_process for player in players)
+        return max(1, min(self.jobs, MOST_PROCESSES // max(1, processes)))
 
 
 class _Abandoned(Exception):
