@@ -52,6 +52,8 @@ def _settings(given: dict[str, Any], folder: Path) -> Settings:
     _check_keys(given, [*_keys(Settings), "options"], ())
     spec = _game_spec(given.get("game"), given.pop("options", None), folder)
     name = given.get("name") or load_game(spec).title
+    if isinstance(roster := given.get("roster"), str):
+        given["roster"] = folder / Path(roster).expanduser()
     settings: Settings = _validate(
         Settings, {"subject": name, **given, "game": spec, "name": name}, ()
     )

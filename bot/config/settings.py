@@ -3,6 +3,7 @@
 from datetime import datetime
 from functools import cached_property
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -31,7 +32,7 @@ class Block(BaseModel):
     def _blank_means_default(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        optional = cls.model_fields.keys() - {"subject"}
+        optional = cls.model_fields.keys() - {"subject", "remind_hours"}
         return {
             key: value for key, value in given.items() if value is not None or key not in optional
         }
@@ -139,11 +140,14 @@ class Settings(Block):
     subject: Name | None
     organizer: Address | None = None
     invited: Annotated[list[Address], LISTED] = []
+    #: The loader makes it a path from the contest's folder.
+    roster: Path | None = None
     timezone: Annotated[str, AfterValidator(values.time_zone)] = "UTC"
     opens: datetime | None = None
     #: The first instant that is too late.
     deadline: datetime | None = None
     schedule: Annotated[str, AfterValidator(values.cron)] | None = None
+    remind_hours: Amount | None = 24
     ladder: bool = False
     send_results: bool = True
     languages: Annotated[list[Language], Field(min_length=1), LISTED] = ["python"]

@@ -7,6 +7,7 @@ from bot.protocol.commands import COMMANDS
 from bot.protocol.headers import TOKEN
 from bot.protocol.program import SUFFIXES, Program
 from bot.protocol.reading import (
+    LONGEST_ABOUT,
     LONGEST_EXCERPT,
     LONGEST_SOURCE,
     MOST_CHOICES,
@@ -47,6 +48,7 @@ def checked_reading(answer: Any, request: Request) -> Reading:
         _lines(reading.unread),
         _lines(reading.doubts),
         reading.pick,
+        reading.about and one_line(reading.about, LONGEST_ABOUT),
     )
 
 

@@ -2,7 +2,18 @@
 
 import re
 
-COMMANDS = ("help", "status", "test", "withdraw", "stop", "start", "submit", "yes", "not me")
+COMMANDS = (
+    "help",
+    "status",
+    "test",
+    "withdraw",
+    "stop",
+    "start",
+    "watch",
+    "submit",
+    "yes",
+    "not me",
+)
 SYNONYMS = {"unsubscribe": "stop", "notme": "not me"}
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from bot.protocol.program import Program
 
 LONGEST_SOURCE, LONGEST_EXCERPT, MOST_TOKENS, MOST_CHOICES = 100_000, 2000, 20, 9
+LONGEST_ABOUT = 300
 TOO_LONG = f"an entry may be at most {LONGEST_SOURCE // 1000} KB"
 
 
@@ -82,6 +83,8 @@ class Reading:
     doubts: list[str] = field(default_factory=list)
     #: The whole message is one number, such as "2" or "the second", which may pick a choice.
     pick: int | None = None
+    #: From an `About:` line: the author's own words about the entry, for the public site.
+    about: str | None = None
 
     @property
     def sure(self) -> bool:

@@ -1,4 +1,4 @@
-"""Commands, the `Name:` line and the pick of a choice: the parts that speak to the bot."""
+"""Commands, the `Name:` and `About:` lines and the pick of a choice: the parts that speak to the bot."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from bot.text import NAME_LENGTH, one_line
 
 _ALONE = re.compile(
     r"""(?im)^[^\S\n]*["'“‘*]?(?:please\ )?
-    (help|status|test|withdraw|stop|start|submit|unsubscribe|not\ me|yes)
+    (help|status|test|withdraw|stop|start|watch|submit|unsubscribe|not\ me|yes)
     (?:,?\ please|,?\ thanks?(?:\ you)?|\ [0-9a-f]{32})?[.!]*(\??)["'”’*]?[.!]?[^\S\n]*$""",
     re.VERBOSE,
 )
@@ -32,6 +32,10 @@ _IN_A_SENTENCE = {
         rf"|unsubscribe me|(?:take me off|remove me from) (?:the|this|your)(?: mailing)? list)"
         rf"|{_I_WISH} unsubscribe|no more (?:e-?mails?|mail|letters))"
     ),
+    "watch": (
+        rf"(?:i(?:'d| would)?(?: just| only)? (?:like|want) to (?:just )?(?:watch|follow along)"
+        rf"|{_PLEASE} ?(?:just )?(?:send|e-?mail|mail) me the results|{_PLEASE} ?keep me posted)"
+    ),
     "status": r"(?:what(?:'s| is) my status|am i (?:in|entered)|did you get my entry)\??",
     "help": rf"(?:{_PLEASE} ?send(?: me)? the rules|what are the rules\?|how do i enter\?)",
     "test": rf"{_PLEASE} ?(?:just |only )?test(?= only\b| this\b|:)",
@@ -46,6 +50,7 @@ _SENTENCES = {
     for command, pattern in _IN_A_SENTENCE.items()
 }
 _NAME = re.compile(r"(?im)^\ufeff?\*?name[ \t]*:(?! *str *=)\*?[ \t]*(\S.*)")
+_ABOUT = re.compile(r"(?im)^\*?about[ \t]*:(?! *str *=)\*?[ \t]*(\S.*)")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()
 _PICK = re.compile(
     rf"(?i)(?:(?:option|choice|no\.|#) ?)?\b(?:(\d{{1,3}})(?:st|nd|rd|th)?|({'|'.join(_ORDINALS)}))"
@@ -57,13 +62,14 @@ _PICK = re.compile(
 class Instructions:
     commands: list[str]
     name: str | None
+    about: str | None
     #: The text without them, so that `Name: Agent 7` is never taken for part of an entry.
     rest: str
 
 
 def find_instructions(text: str) -> Instructions:
-    name = _NAME.search(text)
-    text = blanked(text, [name.span()] if name else []).replace("’", "'")
+    name, about = _NAME.search(text), _ABOUT.search(text)
+    text = blanked(text, [line.span() for line in (name, about) if line]).replace("’", "'")
     commands = {}
     for found in _ALONE.finditer(text):
         command = SYNONYMS.get(word := found[1].lower(), word)
@@ -80,7 +86,7 @@ def find_instructions(text: str) -> Instructions:
     rest = blanked(text, commands)
     for start, end in commands:  # A plain word in its place shows that the sentence had more.
         rest = rest[:start] + "ok" + rest[start + 2 :] if end > start + 2 else rest
-    return Instructions(in_order, name and one_line(name[1], NAME_LENGTH), rest)
+    return Instructions(in_order, name and one_line(name[1], NAME_LENGTH), about and about[1], rest)
 
 
 def _mark_of_request(found: re.Match[str]) -> list[tuple[int, int]]:

@@ -39,6 +39,7 @@ def read_text(
         said.name,
         unread=unread(found.rest, names),
         doubts=found.doubts,
+        about=said.about,
         pick=None if code else find_pick(said.rest),
     )
 
