@@ -1,4 +1,4 @@
-"""Commands, the `Name:` and `About:` lines and the pick of a choice: the parts that speak to the bot."""
+"""The parts that speak to the bot: commands, `Name:` and `About:` lines, the pick of a choice."""
 
 import re
 from dataclasses import dataclass
