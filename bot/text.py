@@ -1,6 +1,7 @@
 """People's text: decoding it, making it safe to show, and a few turns of English."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 # `\w` leaves out combining marks, which many scripts cannot spell a name without.
@@ -65,6 +66,15 @@ def one_line(text: str, length: int = 300) -> str:
     """Printable text on one line, cut short if need be."""
     line = " ".join(printable(" ".join(text.split())).split())
     return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def folded(name: str) -> str:
+    """Names that look the same count as the same."""
+    if not name.isascii():
+        name = "".join(
+            c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf"
+        )
+    return " ".join(name.casefold().split())
 
 
 def without_plus(address: str) -> str:

@@ -102,6 +102,18 @@ class EntryRecord:
     organizer: bool = False
 
 
+@dataclass(frozen=True)
+class Pledge:
+    """How the entry of an organizer who plays compares with the invitation's fingerprint."""
+
+    #: Both are None if no invitation carried one.
+    fingerprint: str | None
+    salt: str | None
+    matches: bool
+    #: How many other entries had arrived before the organizer's was last changed.
+    arrived_before: int
+
+
 @dataclass
 class Results:
     format: int
@@ -122,6 +134,8 @@ class Results:
     engine: int = 1
     #: After a ladder's close: the seed that its runs had.
     ladder_seed: str | None = None
+    #: After the close, if the organizer played.
+    pledge: Pledge | None = None
 
     def place_of(self, name: str) -> tuple[int, int, bool] | None:
         """The rank, of how many, and whether it is shared: overall, or else where it was blind."""

@@ -25,7 +25,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
 
     from bot.cli.app import app, complain, options
-    from bot.cli.commands import entries, games, runs, serve, setup  # noqa: F401  (Add commands.)
+    from bot.cli.commands import entries, games, people, runs, serve, setup  # noqa: F401
 
     try:
         # People add --verbose to the end of the command that has just failed.

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from bot.text import printable
+from bot.errors import UsageError
+from bot.text import ADDRESS, printable
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -62,3 +63,26 @@ def warn_if_unconfined() -> None:
         complain(
             f"Warning: there is no kernel sandbox here ({missing}). Run only code that you trust."
         )
+
+
+def address_in(text: str) -> str:
+    from bot.config.values import address
+
+    try:
+        # Mail comes from addresses in any script, though settings take only ASCII ones.
+        return text.lower() if ADDRESS.fullmatch(text) and not text.isascii() else address(text)
+    except ValueError as error:
+        raise UsageError(f"{error}.") from None
+
+
+def ask_before_showing_moves() -> None:
+    """An organizer who plays should not see a rival's moves by accident. A script is not asked."""
+    from bot.contest.folder import open_contest
+    from bot.contest.pledge import organizer_plays
+
+    if sys.stdin and sys.stdin.isatty():
+        with open_contest(options.folder, past=True) as contest:
+            must_ask = organizer_plays(contest) and not contest.is_closed()
+        if must_ask:
+            question = "You play in this contest, which is still open. Show your rivals' moves?"
+            typer.confirm(question, abort=True, err=True)

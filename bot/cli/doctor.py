@@ -32,6 +32,8 @@ def examine(contest: Contest, send: bool) -> Iterator[tuple[str, bool, str]]:
         "Contest folder": _folder,
         "Sandbox": _sandbox,
     }
+    if contest.settings.roster:
+        checks["Roster"] = _roster
     for language in contest.settings.languages:
         checks[language.title()] = partial(_language, language)
     if contest.settings.modules:
@@ -76,6 +78,14 @@ def _folder(contest: Contest) -> str:
         raise BotError(" ".join(problems))
     remarks = folder_remarks(contest) or ["The ledger is sound."]
     return " ".join(["Writable.", *remarks, disk_warning(contest.folder)]).strip()
+
+
+def _roster(contest: Contest) -> str:
+    assert contest.roster
+    if slips := contest.roster.slips:
+        raise BotError(" ".join(slips))
+    people, teams = len(contest.roster.people), len(contest.roster.teams)
+    return f"{counted(people, 'person', 'people')}, and {counted(teams, 'team')}."
 
 
 def _sandbox(contest: Contest) -> str:

@@ -122,6 +122,8 @@ def status(found: dict[str, Any], settings: Settings) -> None:
     for title, key in (
         ("Champions", "champions"),
         ("Invited, and not entered", "not_entered"),
+        ("Watching", "watchers"),
+        ("Banned", "banned"),
         ("For you", "attention"),
     ):
         if found[key]:

@@ -1,12 +1,13 @@
 """Where the contest stands, for the organizer's eyes."""
 
 import time
+from dataclasses import replace
 from typing import Any
 
-from bot.contest import schedule, teams
+from bot.contest import people, roll, schedule, teams
 from bot.contest.folder import Contest
-from bot.errors import BotError
-from bot.post import doubts, inbox
+from bot.errors import BotError, UsageError
+from bot.post import doubts, inbox, questions
 from bot.post.invitations import not_entered
 from bot.post.unfiled import still_unfiled
 from bot.store import damage, entries, failures, holds, ladder, letters, messages, progress, runs
@@ -20,6 +21,12 @@ WEEK = 7 * 86_400
 
 def status(contest: Contest) -> dict[str, Any]:
     store, now = contest.store, time.time()
+    try:
+        roll.follow_roster(contest)
+        about_roster = roll.misfits(contest)
+    except UsageError as slip:  # All else can still be shown.
+        about_roster = [f"Mail waits until the roster can be read. {slip}"]
+        contest = replace(contest, settings=contest.settings.model_copy(update={"roster": None}))
     upcoming, closes = schedule.next_run(contest, now), contest.closes
     finished = [run for run in runs.every(store) if run.finished]
     return {
@@ -34,6 +41,8 @@ def status(contest: Contest) -> dict[str, Any]:
         "entries": [_describe(contest, entry) for entry in entries.playing(store)],
         "champions": [name for name, _, _ in entries.champions(store)],
         "not_entered": not_entered(contest),
+        "watchers": people.watchers(contest),
+        "banned": people.banned(contest),
         "inbox": len(messages.waiting(store)),
         "outbox": len(letters.waiting(store)),
         "held": [
@@ -45,7 +54,7 @@ def status(contest: Contest) -> dict[str, Any]:
             }
             for hold in holds.waiting(store)
         ],
-        "attention": _attention(contest, finished),
+        "attention": about_roster + _attention(contest, finished),
     }
 
 
@@ -127,9 +136,8 @@ def _attention(contest: Contest, finished: list[Run]) -> list[str]:
         for m in messages.with_outcome(store, Outcome.SET_ASIDE)
     ]
     found += [
-        f"{m.sender} wrote with no entry: {path(m)}"
-        for m in messages.with_outcome(store, Outcome.QUESTION)[-10:]
-        if m.sender != contest.settings.organizer
+        f"{m.sender} wrote with no entry: {path(m)} (`bot dismiss {m.sender}` clears this)"
+        for m in questions.still_open(contest)[-10:]
     ]
     found += [
         f"The {each.kind} letter to {each.recipient} {each.state}: {each.error}"

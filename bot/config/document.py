@@ -3,6 +3,7 @@
 No value is given a type here, so a name such as `no` or `007` stays as it was typed.
 """
 
+import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -99,7 +100,7 @@ def _convert(node: yaml.Node, place: Place, document: Document) -> Any:
         line = key_node.start_mark.line + 1
         key = str(key_node.value).strip()
         if place != ("teams",):  # A team's name is the organizer's own text.
-            key = re.sub(r"[\s-]+", "_", key.lower())
+            key = _key(key)
         if key in values:
             raise Mistake(
                 f"`{key}` is repeated; it is also on line {document.lines[*place, key]}", line
@@ -107,3 +108,36 @@ def _convert(node: yaml.Node, place: Place, document: Document) -> Any:
         document.lines[*place, key] = line
         values[key] = _convert(value, (*place, key), document)
     return values
+
+
+def with_values(text: str, changes: dict[str, Any]) -> str:
+    """The document with other values for some top-level keys. Its comments and layout stay."""
+    text = "\n".join(map(_mend, text.split("\n")))
+    for key, value in changes.items():
+        root = yaml.compose(text, yaml.SafeLoader)
+        assert isinstance(root, yaml.MappingNode)
+        setting = f"{key}: {json.dumps(value, ensure_ascii=False)}"
+        if found := [pair for pair in root.value if _key(pair[0].value) == key]:
+            start, end = found[0][0].start_mark.index, _end_of(found[0][1])
+        elif value is None:
+            continue
+        elif root.flow_style:
+            start = end = root.value[0][0].start_mark.index
+            setting += ", "
+        else:
+            start = end = text.rfind("\n", 0, root.value[0][0].start_mark.index) + 1
+            setting = " " * root.start_mark.column + setting + "\n"
+        text = text[:start] + setting + text[end:]
+    return text
+
+
+def _end_of(node: yaml.Node) -> int:
+    """A block's own end lies past the comments that follow it."""
+    if isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        last = node.value[-1]
+        return _end_of(last[1] if isinstance(last, tuple) else last)
+    return int(node.end_mark.index)
+
+
+def _key(text: str) -> str:
+    return re.sub(r"[\s-]+", "_", text.strip().lower())

@@ -20,7 +20,10 @@ NAME = (
     r".*(?<!user )\b(name|nickname)\d?\b.*",
 )
 EMAIL = (r"(your )?e ?mail( ?address)?", r".*\be ?mail.*", "mail|address|user ?name")
-_NAME_PARTS = (r"(your )?(first|given|fore) ?name", r"(your )?(last|family|sur) ?name")
+_NAME_PARTS = (
+    r"(your |student |pupil |legal )?(first|given|fore) ?name",
+    r"(your |student |pupil |legal )?(last|family|sur) ?name",
+)
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,17 @@
 
 import re
 import time
-import unicodedata
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import count
 
+from bot.contest import people
 from bot.contest.folder import Contest, log
 from bot.errors import UsageError
 from bot.intake.judge import Verdict
 from bot.store import entries
 from bot.store.entries import Entry
-from bot.text import NAME_LENGTH, one_line
+from bot.text import NAME_LENGTH, folded, one_line
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Submission:
     #: From a `Name:` line, or from the organizer.
     name: str | None
     display_name: str = ""
+    about: str | None = None
 
 
 class NoRoom(Exception):
@@ -68,15 +69,34 @@ def public_name(text: str | None) -> str | None:
     return name if visible and not re.search(r"\S ?@ ?\S+\.", folded(text or "")) else None
 
 
+def name_for(contest: Contest, email: str | None, asked: str | None) -> str | None:
+    """The roster's name comes first. A `Name:` line then only tells several entries apart."""
+    listed = public_name(people.listed_name(people.party_of(contest, email)))
+    if listed and contest.settings.entries_per_person == 1:
+        return listed
+    name = public_name(asked)
+    if listed and name and not folded(name).startswith(folded(listed)):
+        return public_name(f"{listed}: {name}")
+    return name
+
+
+def _names(contest: Contest, submission: Submission) -> tuple[str | None, str]:
+    """The name that is asked for, and the one to use for want of it."""
+    listed = people.listed_name(people.party_of(contest, submission.email))
+    return name_for(contest, submission.email, submission.name), listed or submission.display_name
+
+
 def target_of(contest: Contest, submission: Submission) -> Entry | None:
     """The entry that this would be a new version of, or None for a new entry."""
-    own = entries.of_address(contest.store, submission.email) if submission.email else []
+    own = people.entries_of(contest, submission.email) if submission.email else []
     playing = [entry for entry in own if entry.version]
-    name = public_name(submission.name)
-    if named := _named(playing + own, name or submission.display_name):
+    name, display_name = _names(contest, submission)
+    if named := _named(playing + own, name or display_name):
         if named.version or len(playing) < contest.settings.entries_per_person:
             return named
-    if contest.settings.entries_per_person == 1 and len(playing) <= 1:
+    if contest.settings.entries_per_person == 1 and (
+        len(playing) <= 1 or people.person(contest, submission.email)
+    ):
         return next(iter(playing + own), None)
     if not name and len(playing) == 1:
         return playing[0]
@@ -99,17 +119,31 @@ def file(
     register = register or Register(contest)
     entry = target.id if target else entries.create(store, contest.settings.game_spec.name)
     number = entries.add_version(store, entry, verdict.program, verdict.blind, arrived, message)
-    asked = public_name(submission.name)
+    asked, display_name = _names(contest, submission)
     if target and target.version and asked in (None, target.asked_name):
         name, asked = target.name, target.asked_name  # The organizer's renaming stands.
     else:
-        asked = asked or public_name(submission.display_name) or f"Entry {entry}"
+        asked = asked or public_name(display_name) or f"Entry {entry}"
         name = register.unique(asked, entry)
     entries.describe(
         store, entry, name, asked, submission.email or (target.email if target else None)
     )
+    _note_sender(contest, submission, entry, number)
     register.note(filed := entries.get(store, entry))
     return filed, number
+
+
+def _note_sender(contest: Contest, submission: Submission, entry: int, number: int) -> None:
+    store, sender = contest.store, people.person(contest, submission.email)
+    entries.set_sender(store, entry, number, submission.email)
+    if submission.about:
+        entries.set_about(store, entry, submission.about)
+    if sender and submission.email:
+        entries.set_team(store, entry, folded(sender.team))
+        # People who entered apart, and were then made a team, now have the one entry.
+        for other in people.playing_for(contest, submission.email):
+            if other.id != entry and contest.settings.entries_per_person == 1:
+                entries.withdraw(store, other.id)
 
 
 def add(
@@ -122,8 +156,12 @@ def add(
 ) -> tuple[Entry, int]:
     """The organizer files an entry; as a new version, if the address or the name has one."""
     submission = Submission(verdict, email, _checked_name(name))
+    if email and people.is_banned(contest, email):
+        raise UsageError(f"{email} is banned. `bot unban {email}` undoes that.")
     with contest.store.transaction():
         register = Register(contest)
+        if email:
+            people.admit(contest, email)
         try:
             target = target_for_organizer(contest, submission, register)
         except NoRoom as full:
@@ -217,12 +255,3 @@ def _named(candidates: list[Entry], name: str) -> Entry | None:
     by_name = [entry for entry in candidates if folded(entry.name) == folded(name)]
     by_asked = [entry for entry in candidates if folded(entry.asked_name) == folded(name)]
     return next(iter(by_name + by_asked), None)
-
-
-def folded(name: str) -> str:
-    """Names that look the same count as the same."""
-    if not name.isascii():
-        name = "".join(
-            c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf"
-        )
-    return " ".join(name.casefold().split())

@@ -6,9 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from bot.config import FILE_NAME, Mail, Settings, load_settings
+from bot.config.roster import Roster, read_roster
 from bot.errors import UsageError
 from bot.protocol.program import Guard
 from bot.store import damage
@@ -31,6 +33,11 @@ class Contest:
     @property
     def mail(self) -> Mail:
         return mail_settings(self.settings)
+
+    @cached_property
+    def roster(self) -> Roster | None:
+        """Read on first use, so that a slip in it stops only what depends on it."""
+        return read_roster(self.settings.roster) if self.settings.roster else None
 
     @property
     def guard(self) -> Guard:

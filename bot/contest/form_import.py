@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from bot.contest import entrants
+from bot.contest import entrants, people
 from bot.contest.entrants import NoRoom, Register, Submission
 from bot.contest.folder import Contest, log
 from bot.contest.form_rows import Sent, read_form
@@ -14,7 +14,7 @@ from bot.intake import judge
 from bot.intake.judge import Verdict
 from bot.report.replies import doubt, how_it_plays, what_is_taken
 from bot.store import entries
-from bot.text import listed
+from bot.text import folded, listed
 
 
 @dataclass
@@ -56,7 +56,7 @@ def import_form(contest: Contest, path: Path) -> Imported:
 
 
 def _person(sent: Sent, by_name: bool) -> tuple[str | None, str]:
-    return sent.email, entrants.folded(sent.name) if by_name or not sent.email else ""
+    return sent.email, folded(sent.name) if by_name or not sent.email else ""
 
 
 def _not_yet_filed(contest: Contest, rows: list[Sent]) -> dict[str, Sent]:
@@ -106,6 +106,10 @@ def _file(contest: Contest, register: Register, sent: Sent, verdict: Verdict) ->
 def _problem(contest: Contest, sent: Sent, verdict: Verdict) -> str:
     if not sent.email and not entrants.public_name(sent.name):
         return "it has no name that others may see"
+    if sent.email and people.is_banned(contest, sent.email):
+        return f"{sent.email} is banned"
+    if sent.email and not people.may_enter(contest, sent.email):
+        return f"{sent.email} is not on the roster"
     if verdict.status == "accepted":
         return ""
     if not verdict.problems:

@@ -92,3 +92,15 @@ def next_run(contest: Contest, now: float) -> tuple[str, float] | None:
     if interim and (not closes or interim < closes):
         return "interim", interim
     return ("final", closes) if closes else None
+
+
+def reminders_are_due(contest: Contest, now: float) -> bool:
+    deadline, hours = contest.settings.deadline, contest.settings.remind_hours
+    if not (deadline and hours) or contest.is_closed(now):
+        return False
+    is_near = now >= deadline.timestamp() - 3600 * hours
+    return is_near and contest.store.fact("kept:reminded") != str(deadline)
+
+
+def note_reminded(contest: Contest) -> None:
+    contest.store.set_fact("kept:reminded", contest.settings.deadline)

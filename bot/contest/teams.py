@@ -1,7 +1,7 @@
 """Teams, whose members the organizer lists by name or by address."""
 
+from bot.contest import people
 from bot.contest.folder import Contest
-from bot.store import entries
 from bot.text import ADDRESS
 
 
@@ -24,5 +24,5 @@ def by_name(contest: Contest) -> dict[str, list[str]]:
 def names_of(contest: Contest, member: str) -> list[str]:
     """An address stands for all the entries that it has in play."""
     if address := ADDRESS.search(member):
-        return [each.name for each in entries.playing_for(contest.store, address[0].lower())]
+        return [each.name for each in people.playing_for(contest, address[0].lower())]
     return [member]

@@ -1,5 +1,6 @@
 """Mail that no person wrote just now: bounces, responders and lists. None is answered."""
 
+from bot.contest import people
 from bot.contest.folder import Contest
 from bot.mail.envelope import Envelope
 from bot.post import addressed, outbox, send
@@ -30,7 +31,8 @@ def decide(
     if envelope.sender and _unsubscribes(contest, envelope):
         outbox.stop_letters(contest, envelope.sender, True)
         return Outcome.COMMAND, "stop"
-    if reading.candidate and reading.candidate.program:
+    is_banned = people.is_banned(contest, envelope.sender or "")
+    if reading.candidate and reading.candidate.program and not is_banned:
         # A letter sent at once for automatic mail is how loops begin.
         notices.add(contest.store, not_filed(contest, message, why), message.hash, delay=HOUR)
         return Outcome.UNANSWERED, why

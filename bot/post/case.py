@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.config import Settings
+from bot.contest import people
 from bot.contest.folder import Contest
 from bot.intake import judge
 from bot.intake.judge import Verdict
@@ -50,6 +51,11 @@ class Case:
         return replies.doubt(self.reading)
 
     @property
+    def banned(self) -> bool:
+        own = people.own_addresses(self.contest, self.sender)
+        return any(people.is_banned(self.contest, each) for each in own)
+
+    @property
     def only_tests(self) -> bool:
         return "test" in self.commands and "submit" not in self.commands
 
@@ -93,7 +99,8 @@ def open_case(contest: Contest, message: Message, envelope: Envelope, raw: bytes
             sender, reading = envelope.sender, replace(reading, candidate=None)
     case = Case(contest, message, envelope, reading, sender, name, proven, answered, commands)
     case = _with_pick(_without_confirming_move(case))
-    if case.reading.candidate and (recent < settings.limits.entries_per_hour or exempt):
+    may_try = (recent < settings.limits.entries_per_hour or exempt) and not case.banned
+    if case.reading.candidate and may_try:
         verdict = judge.judge(settings, contest.guard, case.reading, message.hash)
         return replace(case, verdict=verdict)
     return case

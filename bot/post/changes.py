@@ -2,47 +2,47 @@
 
 from dataclasses import replace
 
-from bot.contest import entrants
+from bot.contest import entrants, people
 from bot.contest.entrants import NoRoom, Submission
-from bot.contest.folder import Contest, log
-from bot.errors import UsageError
 from bot.intake.judge import Verdict
-from bot.mail.envelope import read_envelope
-from bot.post import doubts, held, outbox
+from bot.post import doubts, held, notes, outbox
 from bot.post.answers import about_entry, answer, ask_again, reply
 from bot.post.case import Case, Decision
 from bot.post.held import Change, change_in
-from bot.protocol.reading import Reading
 from bot.report import replies
 from bot.store import entries, holds, letters, messages, notices, runs
 from bot.store.holds import Hold, Reason
 from bot.store.letters import Posted
 from bot.store.messages import Outcome
+from bot.text import folded
 
-COMMANDS = ("withdraw", "stop", "start")
+COMMANDS = ("withdraw", "stop", "start", "watch")
 _OUTDATES = {
     "enter": ("enter", "choose", "withdraw"),
     "withdraw": ("withdraw",),
-    "stop": ("stop", "start"),
-    "start": ("stop", "start"),
+    "stop": ("stop", "start", "watch"),
+    "start": ("stop", "start", "watch"),
+    "watch": ("stop", "start", "watch"),
 }
 
 
-def enter(case: Case) -> Decision:
-    return _hold_late(case) if case.closed else _enter(case, _entry_change(case))
-
-
-def _enter(case: Case, change: Change) -> Decision:
+def enter(case: Case, change: Change | None = None) -> Decision:
+    """Takes the case's entry, or one that was held."""
+    change = change or _entry_change(case)
     assert change.submission
+    if not people.may_enter(case.contest, case.sender):
+        return _hold_off_roster(case, change)
+    if case.closed:
+        return _hold_late(case, change)
     try:
         replaces = entrants.target_of(case.contest, change.submission)
     except NoRoom:
         replaces = None  # Making the change then says so, and changes nothing.
-    return _make_or_ask(case, change) if replaces else _make(case, change)
+    return make_or_ask(case, change) if replaces else make(case, change)
 
 
 def reject(case: Case, verdict: Verdict, kind: str = "rejection", about: str = "") -> Decision:
-    earlier = entries.playing_for(case.contest.store, case.sender)
+    earlier = people.playing_for(case.contest, case.sender)
     # What someone who already plays wrote in passing may be no entry at all.
     template = "unclear" if earlier and not verdict.sure else "rejection"
     text = about_entry(case, template, verdict, earlier=earlier, closed=case.closed)
@@ -52,10 +52,12 @@ def reject(case: Case, verdict: Verdict, kind: str = "rejection", about: str = "
 
 def request(case: Case, action: str) -> Decision:
     change = _change(case, action)
+    if action == "watch" and not people.may_enter(case.contest, case.sender):
+        return _hold_off_roster(case, change)
     nothing_at_stake = action == "withdraw" and not (
         _to_withdraw(case, change) or _held_entries(case, change)
     )
-    return _make(case, change) if nothing_at_stake else _make_or_ask(case, change)
+    return make(case, change) if nothing_at_stake else make_or_ask(case, change)
 
 
 def confirm(case: Case, hold: Hold) -> Decision:
@@ -63,7 +65,10 @@ def confirm(case: Case, hold: Hold) -> Decision:
         answer(case, "nothing held")
         return Outcome.COMMAND, "yes, to a confirmation that was already used"
     holds.close(case.contest.store, hold.id)
-    return _make(case, change_in(hold).without_doubt())
+    change = change_in(hold).without_doubt()
+    if change.submission and not people.may_enter(case.contest, case.sender):
+        return _hold_off_roster(case, change)
+    return make(case, change)
 
 
 def disown(case: Case, letter: Posted) -> Decision:
@@ -81,7 +86,7 @@ def disown(case: Case, letter: Posted) -> Decision:
         return Outcome.COMMAND, "not me, after the close"
     if hold and hold.action == "disown" and not case.doubt:
         return confirm(case, hold)  # Asked whether they meant "not me", they say it again.
-    return _make_or_ask(case, replace(_change(case, "disown"), letter=letter.token))
+    return make_or_ask(case, replace(_change(case, "disown"), letter=letter.token))
 
 
 def _disown(case: Case, letter: Posted) -> Decision:
@@ -92,6 +97,7 @@ def _disown(case: Case, letter: Posted) -> Decision:
         entry_id, number = map(int, letter.about.split("/"))
         entries.disown(store, entry_id, number)
         entry = entries.get(store, entry_id)
+        notes.tell_team(case, "team undone", entry, number)
         notices.add(
             store,
             f"{case.sender} did not send version {number} of {entry.name}, so it is out of play.",
@@ -100,53 +106,13 @@ def _disown(case: Case, letter: Posted) -> Decision:
     return Outcome.COMMAND, "not me"
 
 
-def hold_entry(case: Case, reason: Reason) -> None:
-    held.keep(case.contest.store, case.sender, _entry_change(case), reason)
-    why = f"{reason}. {case.doubt}".strip()
-    text = f"An entry from {case.sender} is held: {why} `bot admit {case.sender}` lets it in."
+def hold_entry(case: Case, reason: Reason, change: Change | None = None) -> None:
+    change = change or _entry_change(case)
+    held.keep(case.contest.store, case.sender, change, reason)
+    what = "An entry" if change.submission else "A request for the results"
+    why = f"{reason}. {change.doubt}".strip()
+    text = f"{what} from {case.sender} is held: {why} {doubts.how_to_admit(case.sender, reason)}"
     notices.add(case.contest.store, text)
-
-
-def admit(contest: Contest, email: str) -> list[str]:
-    """The organizer lets in an address's held entries, oldest first, so that the newest plays.
-
-    Its unsure commands are carried out only if no entry is held, so that none rides in with one.
-    """
-    store, done = contest.store, []
-    with store.transaction():
-        waiting = holds.waiting(store, email)
-        unsure = [hold for hold in waiting if hold.reason == Reason.UNSURE]
-        if not (admitted := [hold for hold in waiting if hold.action == "enter"] or unsure):
-            raise UsageError(f"No entry from {email} is held. `bot status` lists those that are.")
-        for hold in admitted:
-            if holds.get(store, hold.id).open:
-                case, change = _reopened(contest, hold, vouched=True)
-                outcome, detail = _make(case, change.without_doubt() if hold in unsure else change)
-                done.append(f"{outcome.capitalize()}: {detail}.")
-        if left := [each.action for each in holds.waiting(store, email) if each in unsure]:
-            done.append(f"Still held: {', '.join(left)}. To carry that out, admit them again.")
-    log.info("The organizer admitted %s.", email)
-    return done
-
-
-def let_in_those_now_in_time(contest: Contest) -> None:
-    """After a later deadline or `bot open`, a late entry is treated as if it had just come."""
-    with contest.store.transaction():
-        for hold in holds.waiting(contest.store):
-            if hold.reason == Reason.LATE and not contest.is_closed(hold.arrived):
-                outcome, detail = _enter(*_reopened(contest, hold, vouched=False))
-                log.info("The entry from %s is now in time: %s, %s.", hold.email, outcome, detail)
-
-
-def _reopened(contest: Contest, hold: Hold, vouched: bool) -> tuple[Case, Change]:
-    store, change = contest.store, change_in(hold)
-    message = messages.get(store, change.message)
-    assert message
-    envelope = read_envelope(messages.path_of(store, message.hash).read_bytes())
-    message = replace(message, reply=bool(contest.settings.mail))
-    holds.close(store, hold.id)
-    proven = vouched or message.proven
-    return Case(contest, message, envelope, Reading(), hold.email, "", proven, [], []), change
 
 
 def _change(case: Case, action: str) -> Change:
@@ -156,22 +122,31 @@ def _change(case: Case, action: str) -> Change:
 
 def _entry_change(case: Case) -> Change:
     assert case.verdict
-    submission = Submission(case.verdict, case.sender, case.reading.name, case.display_name)
+    submission = Submission(
+        case.verdict, case.sender, case.reading.name, case.display_name, case.reading.about
+    )
     return replace(_change(case, "enter"), submission=submission)
 
 
-def _hold_late(case: Case) -> Decision:
+def _hold_off_roster(case: Case, change: Change) -> Decision:
+    text = notes.write(case.contest, "off roster", action=change.action)
+    reply(case, "off roster", text, key=f"off roster:{change.action}:{case.sender}")
+    hold_entry(case, Reason.OFF_ROSTER, change)
+    return Outcome.HELD, Reason.OFF_ROSTER
+
+
+def _hold_late(case: Case, change: Change) -> Decision:
     store = case.contest.store
     if not any(hold.reason == Reason.LATE for hold in holds.waiting(store, case.sender)):
-        earlier = entries.playing_for(store, case.sender)
+        earlier = people.playing_for(case.contest, case.sender)
         answer(case, "late", closed=case.closed, earlier=earlier)
-    hold_entry(case, Reason.LATE)
+    hold_entry(case, Reason.LATE, change)
     return Outcome.HELD, "late"
 
 
-def _make_or_ask(case: Case, change: Change) -> Decision:
+def make_or_ask(case: Case, change: Change) -> Decision:
     if case.proven and not change.doubt:
-        return _make(case, change)
+        return make(case, change)
     if change.doubt and (hold := _asked_enough(case, change)):
         ask_again(case, hold, str(hold.id))
         return Outcome.HELD, f"{change.action}, which was asked about already"
@@ -207,7 +182,7 @@ def _ask_to_confirm(case: Case, change: Change) -> Decision:
     return Outcome.HELD, f"{change.action}, {unsure}until the sender confirms"
 
 
-def _make(case: Case, change: Change) -> Decision:
+def make(case: Case, change: Change) -> Decision:
     if case.proven and not change.doubt:
         _drop_outdated_questions(case, change)
     if change.submission:
@@ -218,6 +193,7 @@ def _make(case: Case, change: Change) -> Decision:
         withdrawn = _to_withdraw(case, change)
         for entry in withdrawn:
             entries.withdraw(case.contest.store, entry.id, change.arrived)
+            notes.tell_team(case, "team withdrawn", entry)
         for hold in (dropped := _held_entries(case, change)):
             holds.close(case.contest.store, hold.id)
         answer(
@@ -226,9 +202,21 @@ def _make(case: Case, change: Change) -> Decision:
             names=[entry.name for entry in withdrawn] or ["the one that was held"] * bool(dropped),
         )
     else:
-        outbox.stop_letters(case.contest, case.sender, change.action == "stop")
-        answer(case, "stopped" if change.action == "stop" else "started")
+        _set_letters(case, change.action)
     return Outcome.COMMAND, change.action
+
+
+def _set_letters(case: Case, action: str) -> None:
+    contest = case.contest
+    outbox.stop_letters(contest, case.sender, action == "stop")
+    # With no entry, "start" can only mean that too.
+    only_watches = action == "start" and not people.playing_for(contest, case.sender)
+    if action == "watch" or (only_watches and people.may_enter(contest, case.sender)):
+        people.watch(contest, case.sender)
+    if action == "watch":
+        reply(case, "watching", notes.write(contest, "watching"))
+    else:
+        answer(case, "stopped" if action == "stop" else "started")
 
 
 def _drop_outdated_questions(case: Case, change: Change) -> None:
@@ -254,10 +242,11 @@ def _held_entries(case: Case, change: Change) -> list[Hold]:
 
 def _to_withdraw(case: Case, change: Change) -> list[entries.Entry]:
     """The address's entries; or of several, the one that a `Name:` line picks."""
-    own = entries.playing_for(case.contest.store, case.sender)
+    own = people.playing_for(case.contest, case.sender)
     if change.name and len(own) > 1:
-        name = change.name.casefold()
-        own = [each for each in own if name in (each.name.casefold(), each.asked_name.casefold())]
+        asked = entrants.name_for(case.contest, case.sender, change.name) or ""
+        names = {folded(change.name), folded(asked)}
+        own = [each for each in own if names & {folded(each.name), folded(each.asked_name)}]
     return [entry for entry in own if (entry.arrived or 0) <= change.arrived]
 
 
@@ -273,6 +262,7 @@ def _file(case: Case, change: Change, submission: Submission) -> Decision:
     receipt = about_entry(case, "receipt", submission.verdict, entry=entry, number=number)
     version = f"{entry.id}/{number}"
     reply(case, "receipt", receipt, key=f"receipt:{change.message}:{version}", about=version)
+    notes.tell_team(case, "team version", entry, number, submission.verdict)
     if change.doubt:
         doubts.set_for_version(store, version, change.doubt)
         notices.add(store, doubts.about_entry(entry, change.doubt), change.message)

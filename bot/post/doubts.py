@@ -10,6 +10,7 @@ _ASKS = {
     "withdraw": "to withdraw",
     "stop": "for no more letters",
     "start": "for letters again",
+    "watch": "for the results",
     "disown": 'to undo something with "not me"',
 }
 
@@ -47,13 +48,19 @@ def held_changes(store: Store) -> list[str]:
     ]
 
 
+def how_to_admit(email: str, reason: str) -> str:
+    other = " If it is a second address of someone on the roster, add `--as` and their first."
+    return f"`bot admit {email}` lets it in." + other * (reason == Reason.OFF_ROSTER)
+
+
 def _about_hold(store: Store, hold: Hold) -> str:
     change, admit = held.change_in(hold), f"`bot admit {hold.email}`"
     if hold.reason == Reason.SEVERAL:
         path = messages.path_of(store, change.message).relative_to(store.state.parent)
         return f"{hold.email} sent several entries in one message, and has not picked one: {path}"
     if hold.action == "enter":
-        what, remedy = f"An entry from {hold.email} is held: {hold.reason}.", f"{admit} lets it in."
+        what = f"An entry from {hold.email} is held: {hold.reason}."
+        remedy = how_to_admit(hold.email, hold.reason)
     else:
         what = f"{hold.email} may have asked {_ASKS[hold.action]}, which is held: {hold.reason}."
         remedy = f"{admit} carries it out."

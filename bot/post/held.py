@@ -2,22 +2,26 @@
 
 from dataclasses import dataclass, field, replace
 
+from bot.contest import people
 from bot.contest.entrants import Submission
+from bot.contest.folder import Contest
 from bot.protocol.program import Program
 from bot.shapes import adapter
-from bot.store import holds
+from bot.store import holds, messages
 from bot.store.holds import Hold, Reason
 from bot.store.ledger import Store
 from bot.store.letters import Posted
+from bot.store.messages import Outcome
 
-_ABOUT_A_HOLD = ("confirm", "unconfirmed", "choose", "no such choice", "already picked")
+_ABOUT_A_HOLD = ("confirm", "unconfirmed", "choose", "no such choice", "already picked", "reminder")
+SENDERS_TO_SETTLE = (Reason.UNCONFIRMED, Reason.UNSURE, Reason.SEVERAL)
 
 
 @dataclass(frozen=True)
 class Change:
     """All that is needed to make a change later, exactly as it would have been made at once."""
 
-    action: str  # enter, withdraw, stop, start or disown; with `choices`, choose or test
+    action: str  # enter, withdraw, stop, start, watch or disown; with `choices`, choose or test
     message: str
     arrived: float
     name: str | None = None
@@ -49,6 +53,27 @@ def keep(store: Store, email: str, change: Change, reason: Reason) -> int:
 
 def change_in(hold: Hold) -> Change:
     return adapter(Change).validate_json(hold.change)
+
+
+def still_matter(contest: Contest) -> list[Hold]:
+    """The held changes to an entry that no later version has overtaken."""
+    return [
+        hold
+        for hold in holds.waiting(contest.store)
+        if hold.action in ("enter", "choose", "withdraw") and not _is_overtaken(contest, hold)
+    ]
+
+
+def _is_overtaken(contest: Contest, hold: Hold) -> bool:
+    store, own = contest.store, people.playing_for(contest, hold.email)
+    if len(own) != 1:
+        return False
+    if own[0].arrived != hold.arrived:
+        return (own[0].arrived or 0) > hold.arrived
+    # Servers stamp mail in whole seconds, so within one the order of the messages decides.
+    filed = messages.last_from(store, own[0].email, Outcome.FILED)
+    held_at = messages.place(store, change_in(hold).message)
+    return filed is not None and messages.place(store, filed.hash) > held_at
 
 
 def asked_about(store: Store, letter: Posted | None) -> Hold | None:

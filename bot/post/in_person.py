@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from bot.mail.compose import REFERENCE_MARK
-from bot.post import changes
+from bot.post import changes, questions
 from bot.post.answers import pass_on
 from bot.post.case import Case, Decision
 from bot.protocol.headers import TOKEN
@@ -30,6 +30,7 @@ def organizers_own(case: Case) -> Decision | None:
             "attachment, or use `bot add`.",
         )
         return Outcome.IN_PERSON, "a forward with no sender"
+    questions.note_answer(store, envelope.thread)
     ours = {case.sender, *([settings.mail.address] if settings.mail else envelope.recipients)}
     to_others = envelope.recipients - ours - set(map(without_plus, ours))
     thread = (message for each in envelope.thread for message in messages.with_id(store, each))
@@ -40,6 +41,7 @@ def organizers_thread(case: Case) -> Decision | None:
     """Once the organizer has answered in person, the two of them may pass code back and forth."""
     if _is_meant_for_the_bot(case) or not _answered_in_person(case):
         return None
+    questions.note_answer(case.contest.store, case.envelope.thread)
     if case.verdict and case.verdict.status == "accepted":
         changes.hold_entry(case, Reason.IN_PERSON)
     elif case.contest.settings.organizer not in case.envelope.recipients:

@@ -1,17 +1,20 @@
-"""The invitation, and reminders to the invited who have not entered."""
+"""The invitation, for the invited who have not entered."""
 
 import time
 
+from bot.contest import people, pledge
 from bot.contest.folder import Contest
 from bot.errors import UsageError
 from bot.mail.compose import Letter
 from bot.post import outbox
 from bot.report import replies
-from bot.store import entries
 
 
 def invitation(contest: Contest) -> str:
-    return replies.about_contest("invitation", contest.settings)
+    text = replies.about_contest("invitation", contest.settings)
+    if fingerprint := pledge.fingerprint(contest):
+        text += "\n" + replies.write("pledge", contest.settings, fingerprint=fingerprint)
+    return text
 
 
 def invite(contest: Contest) -> list[str]:
@@ -29,5 +32,4 @@ def invite(contest: Contest) -> list[str]:
 
 
 def not_entered(contest: Contest) -> list[str]:
-    entered = {entry.email for entry in entries.playing(contest.store)}
-    return [email for email in dict.fromkeys(contest.settings.invited) if email not in entered]
+    return [email for email in people.invited(contest) if not people.playing_for(contest, email)]

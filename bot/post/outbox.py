@@ -6,15 +6,18 @@ from enum import IntEnum
 from hashlib import sha256
 
 from bot.config import Mail
+from bot.contest import people
 from bot.contest.folder import Contest, log
 from bot.mail.compose import Letter, compose
 from bot.mail.envelope import Envelope
-from bot.store import entries, letters, notices
+from bot.store import letters, notices
 from bot.store.letters import Posted
 
 DAY = 86_400
 SAME_LETTER_A_DAY = 3
-_BULK = ("results", "invitation")
+_BULK = ("results", "invitation", "reminder")
+#: These answer no message of the recipient's, so "stop" ends them.
+_UNASKED = (*_BULK, "team")
 _USUAL_DAY = 1000  # Letters, where `per_day` does not say.
 
 
@@ -50,7 +53,9 @@ def post(
 ) -> bool:
     """Queues a letter, unless one with this `key` already was. Call it inside a transaction."""
     store, settings = contest.store, contest.settings
-    if letters.has_key(store, key) or (kind in _BULK and letters.is_stopped(store, recipient)):
+    if letters.has_key(store, key) or people.is_banned(contest, recipient):
+        return False
+    if kind in _UNASKED and letters.is_stopped(store, recipient):
         return False
     posted = Posted(
         token=token or new_token(),
@@ -76,17 +81,17 @@ def post(
         token=posted.token,
         thread=thread,
         is_reply=bool(answering),
-        stop_subject=f"{settings.subject or ''} stop".strip() if kind in _BULK else None,
+        stop_subject=f"{settings.subject or ''} stop".strip() if kind in _UNASKED else None,
     )
     letters.add(store, posted, content)
     return True
 
 
 def _priority(contest: Contest, kind: str, recipient: str, proven: bool) -> Priority:
-    if kind in _BULK:
+    if kind in _BULK and kind != "reminder":  # Junk can cause a reminder, by way of a rejection.
         return Priority.BULK
     expected = (contest.settings.organizer, contest.mail.address, *contest.settings.invited)
-    if proven or recipient in expected or entries.of_address(contest.store, recipient):
+    if proven or recipient in expected or people.is_known(contest, recipient):
         return Priority.KNOWN
     return Priority.NOTE if kind == "question" else Priority.STRANGER
 
@@ -103,7 +108,7 @@ def _is_looping(contest: Contest, reply: Posted) -> bool:
     today = [
         letter
         for letter in letters.to_since(contest.store, reply.recipient, reply.queued - DAY)
-        if letter.kind not in (*_BULK, "digest") and letter.proven == reply.proven
+        if letter.kind not in (*_UNASKED, "digest") and letter.proven == reply.proven
     ]
     repeats = sum(letter.text_hash == reply.text_hash for letter in today)
     if len(today) < contest.settings.limits.replies_per_day and repeats < SAME_LETTER_A_DAY:
@@ -122,5 +127,5 @@ def _is_looping(contest: Contest, reply: Posted) -> bool:
 def stop_letters(contest: Contest, email: str, stopped: bool) -> None:
     letters.set_stopped(contest.store, email, stopped)
     for letter in letters.waiting(contest.store) if stopped else []:
-        if letter.recipient == email and letter.kind in _BULK:
+        if letter.recipient == email and letter.kind in _UNASKED:
             letters.update(contest.store, letter.token, state="dropped", content=b"")

@@ -4,8 +4,8 @@ import re
 import time
 from collections.abc import Callable
 
-from bot.contest import schedule
-from bot.post import changes, choices, doubts, held, in_person
+from bot.contest import people, schedule
+from bot.post import changes, choices, doubts, held, in_person, notes
 from bot.post.answers import about_entry, answer, ask_again, asks, pass_on, reply
 from bot.post.case import Case, Decision
 from bot.report import replies
@@ -22,7 +22,7 @@ def decide(case: Case) -> Decision:
             case.contest.store,
             f"What you forwarded from {case.sender} was {decision[0]}: {decision[1]}.",
         )
-    if (case.verdict or case.doubt) and decision[0] is not Outcome.IN_PERSON:
+    if (case.verdict or case.doubt) and decision[0] is not Outcome.IN_PERSON and not case.banned:
         _tell_organizer_the_rest(case)
     return decision
 
@@ -37,6 +37,17 @@ def _tell_organizer_the_rest(case: Case) -> None:
         pass_on(case)
     if verdict and verdict.trial and (fault := verdict.trial.house_fault):
         notices.add(store, f"In the trial of an entry from {case.sender}, the house player {fault}")
+
+
+def _banned(case: Case) -> Decision | None:
+    contest = case.contest
+    if not case.banned:
+        return None
+    if not contest.store.fact(told := f"told:banned:{people.mailbox(case.sender)}"):
+        contest.store.set_fact(told, case.message.hash)
+        text = f"{case.sender} is banned, and has written. Such mail is kept, and not answered."
+        notices.add(contest.store, text, case.message.hash)
+    return Outcome.IGNORED, "from someone who is banned"
 
 
 def _reaction(case: Case) -> Decision | None:
@@ -108,6 +119,16 @@ def _change(case: Case) -> Decision | None:
     return (decisions[0][0], "; ".join(detail for _, detail in decisions)) if decisions else None
 
 
+def _about(case: Case) -> Decision | None:
+    """An `About:` line on its own. Along with an entry, it is filed with that."""
+    about, own = case.reading.about, people.playing_for(case.contest, case.sender)
+    if not (about and len(own) == 1 and case.proven and not case.doubt):
+        return None
+    entries.set_about(case.contest.store, own[0].id, about)
+    reply(case, "described", notes.write(case.contest, "described", name=own[0].name, about=about))
+    return Outcome.COMMAND, "about"
+
+
 def _help(case: Case) -> Decision | None:
     if "help" not in case.commands:
         return None
@@ -125,7 +146,7 @@ def _status(case: Case) -> Decision | None:
     answer(
         case,
         "status",
-        own=entries.playing_for(contest.store, case.sender),
+        own=people.playing_for(contest, case.sender),
         held=holds.waiting(contest.store, case.sender),
         field=len(entries.playing(contest.store)),
         closed=closes and closes <= now and local_time(closes - 1, contest.settings.zone),
@@ -158,6 +179,7 @@ def _question(case: Case) -> Decision:
 
 
 RULES: list[Callable[[Case], Decision | None]] = [
+    _banned,
     _reaction,
     in_person.organizers_own,
     in_person.organizers_thread,
@@ -172,5 +194,6 @@ RULES: list[Callable[[Case], Decision | None]] = [
     _change,
     _help,
     _status,
+    _about,
     _question,
 ]

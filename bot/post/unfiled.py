@@ -2,8 +2,9 @@
 
 import shlex
 
+from bot.contest import people
 from bot.contest.folder import Contest
-from bot.store import entries, messages
+from bot.store import messages
 from bot.store.messages import Message, Outcome
 
 _NOT_FILED = (Outcome.UNANSWERED, Outcome.OVER_LIMIT)
@@ -31,6 +32,6 @@ def still_unfiled(contest: Contest) -> list[str]:
 
 
 def _is_outdated(contest: Contest, message: Message) -> bool:
-    own = entries.playing_for(contest.store, message.sender or "")
+    own = people.playing_for(contest, message.sender or "")
     last = messages.last_from(contest.store, message.sender, Outcome.FILED, *_NOT_FILED)
     return last != message or any((entry.arrived or 0) > message.arrived for entry in own)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from bot.analysis.records import records_of
-from bot.contest import schedule
+from bot.contest import people, schedule
 from bot.contest.folder import Contest
 from bot.mail.compose import Letter
 from bot.post import outbox
@@ -33,13 +33,11 @@ def finish(contest: Contest, run: Run, played: PlayedRun) -> None:
         store.set_fact("ladder", store.fact("ladder planned"))
         for entrant, letter in letters:
             store.set_fact(_heard(entrant), entrant.version)
-            email = entries.get(store, entrant.entry).email
-            if email and contest.settings.mail and contest.settings.send_results:
-                key, thread = (
-                    f"ladder:{run.name}:{entrant.entry}",
-                    messages.last_filed(store, email),
-                )
-                outbox.post(contest, "results", key, email, letter, thread=thread)
+            if contest.settings.mail and contest.settings.send_results:
+                for email in people.readers(contest, entries.get(store, entrant.entry)):
+                    key = f"ladder:{run.name}:{entrant.entry}:{email}"
+                    thread = messages.last_filed(store, email)
+                    outbox.post(contest, "results", key, email, letter, thread=thread)
     # A thousand challenges would leave a thousand pages that nobody reads.
     for name in ("report.html", "standings.csv") if before.run else ():
         with suppress(OSError):

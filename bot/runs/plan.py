@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.config import FILE_NAME, Tournament
-from bot.contest import teams
+from bot.contest import pledge, roll, teams
 from bot.contest.folder import Contest
 from bot.engine.batch import MatchSetup
 from bot.engine.players import Player, house_program
@@ -28,6 +28,7 @@ def make_plan(
         names = listed([tournament.name for tournament in settings.tournaments])
         raise UsageError(f"There is no tournament `{unknown[0]}`; {FILE_NAME} has {names}.")
     wanted = {name.lower() for name in only} or known
+    roll.follow_roster(contest)
     playing = entries.playing(contest.store)
     standing_seed = settings.ladder and kind in ("ladder", "interim")
     plan = Plan(
@@ -53,6 +54,7 @@ def make_plan(
         salt=_salt(contest),
         ladder=settings.ladder,
         standing_seed=standing_seed,
+        pledge=pledge.check(contest) if contest.is_closed() else None,
     )
     for name, version in versions_in(contest, plan.entrants + plan.champions).items():
         if (language := version.program.language) not in settings.languages:

@@ -135,6 +135,7 @@ def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
         libraries=libraries(),
         engine=ENGINE,
         ladder_seed=ladder.seed(contest.store) if plan.ladder and plan.closed else None,
+        pledge=plan.pledge,
     )
     sources = {name: version.program.source for name, version in versions.items()}
     page = report_page(

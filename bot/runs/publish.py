@@ -2,15 +2,15 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from bot.contest import schedule
+from bot.contest import people, schedule
 from bot.contest.folder import Contest
 from bot.errors import UsageError
 from bot.games import load_game
 from bot.mail.compose import Letter
-from bot.post import outbox
+from bot.post import held, outbox
 from bot.report.results_letter import Mailing, results_letter
 from bot.runs import ladder
 from bot.runs.plan import make_plan
@@ -19,6 +19,7 @@ from bot.runs.watch import Cancelled, watched_workers
 from bot.shapes import adapter
 from bot.store import entries, messages, notices, progress, runs
 from bot.store.runs import Plan, Run
+from bot.text import listed
 
 RUNS_A_TICK = 2
 #: The setbacks after which a run has failed. One kill may be chance; an error counts for all.
@@ -102,10 +103,21 @@ def _tell_organizer(contest: Contest, run: Run, played: PlayedRun, waits: bool) 
             store,
             f"The {run.kind} run {run.name} is played. `bot send {run.name}` mails its results.",
         )
+    if run.kind == "final" and (waiting := _held_in_time(contest)):
+        notices.add(
+            store,
+            f"The final run {run.name} was played without the held changes from "
+            f"{listed(waiting)}. To count one, use `bot admit`, `bot run`, then `bot send latest`.",
+        )
     for finding, evidence in played.findings().items():
         if not store.fact(f"told:{finding}"):  # Once, not after every run.
             store.set_fact(f"told:{finding}", run.name)
             notices.add(store, f"{finding} {evidence}")
+
+
+def _held_in_time(contest: Contest) -> list[str]:
+    in_time = (each for each in held.still_matter(contest) if not contest.is_closed(each.arrived))
+    return list(dict.fromkeys(hold.email for hold in in_time))
 
 
 def results_letters(
@@ -128,7 +140,11 @@ def results_letters(
     everyone = entries.everyone(store)
     names: dict[str | None, list[str]] = defaultdict(list)
     for entrant in (each for each in plan.entrants if not each.house):
-        names[everyone[entrant.entry].email].append(entrant.name)
+        readers: Sequence[str | None] = people.readers(contest, everyone[entrant.entry])
+        for email in readers or [None]:
+            names[email].append(entrant.name)
+    for email in people.watchers(contest):
+        names.setdefault(email, [])
     for email in filter(None, names):
         yield email, results_letter(mailing, names[email])
     for name in names[None][:1]:

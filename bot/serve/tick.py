@@ -7,7 +7,7 @@ ledger first, and imports its machinery only when there is work.
 import time
 from collections.abc import Callable
 
-from bot.contest import schedule
+from bot.contest import people, schedule
 from bot.contest.folder import Contest
 from bot.post import inbox
 from bot.serve import waiting
@@ -46,13 +46,15 @@ class Ticker:
         with contest.store.turn("mail") as mine:
             if mine:
                 all_read = attempt(inbox.collect)
-                attempt(_let_in_those_now_in_time)
+                attempt(_follow_roster)
+                attempt(_let_in)
                 attempt(self._handle_quick)
         attempt(self._handle_slow)
         in_time = (
             each for each in messages.waiting(contest.store) if not contest.is_closed(each.arrived)
         )
         mail_read_at = began if all_read and not any(in_time) else None
+        attempt(lambda _: _remind(contest, mail_read_at))
         attempt(lambda _: self._play_due(contest, mail_read_at))
         attempt(_digest)
         attempt(self._send_the_rest)
@@ -92,12 +94,32 @@ class Ticker:
             raise chore.failure
 
 
-def _let_in_those_now_in_time(contest: Contest) -> None:
-    late = (hold for hold in holds.waiting(contest.store) if hold.reason == Reason.LATE)
-    if any(not contest.is_closed(hold.arrived) for hold in late):
-        from bot.post.changes import let_in_those_now_in_time
+def _follow_roster(contest: Contest) -> None:
+    if contest.roster:
+        from bot.contest.roll import follow_roster
 
-        let_in_those_now_in_time(contest)
+        follow_roster(contest)
+
+
+def _let_in(contest: Contest) -> None:
+    """After a later deadline, `bot open` or a new row in the roster."""
+    freed = [
+        hold
+        for hold in holds.waiting(contest.store)
+        if (hold.reason == Reason.LATE and not contest.is_closed(hold.arrived))
+        or (hold.reason == Reason.OFF_ROSTER and people.may_enter(contest, hold.email))
+    ]
+    if freed:
+        from bot.post.admit import let_in
+
+        let_in(contest, freed)
+
+
+def _remind(contest: Contest, mail_read_at: float | None) -> None:
+    if mail_read_at and schedule.reminders_are_due(contest, mail_read_at):
+        from bot.post.reminders import remind
+
+        remind(contest, mail_read_at)
 
 
 def _play(contest: Contest, mail_read_at: float | None) -> None:

@@ -10,6 +10,7 @@ from bot.shapes import adapter
 from bot.store.files import FORMAT, as_json, read_json, stamp, write_file, write_folder
 from bot.store.ledger import Store
 
+_TEAM, _ABOUT, _SENDER = "kept:team:", "kept:about:", "kept:sender:"
 # The version that plays is the last to arrive, which need not be the last to be filed.
 _ENTRIES = """
     SELECT entries.*, number AS version, arrived,
@@ -35,6 +36,14 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Filing:
+    entry: int
+    number: int
+    arrived: float
+    sender: str | None
+
+
+@dataclass(frozen=True)
 class Version:
     program: Program
     blind: bool
@@ -54,8 +63,40 @@ def of_address(store: Store, email: str) -> list[Entry]:
     return [Entry(**row) for row in store.rows(f"{_ENTRIES} WHERE email = ? ORDER BY id", email)]
 
 
-def playing_for(store: Store, email: str) -> list[Entry]:
-    return [entry for entry in of_address(store, email) if entry.version]
+def of_team(store: Store, team: str) -> list[Entry]:
+    return [get(store, int(entry)) for entry, own in store.facts(_TEAM).items() if own == team]
+
+
+def team_of(store: Store, entry: int) -> str:
+    return store.fact(f"{_TEAM}{entry}") or ""
+
+
+def set_team(store: Store, entry: int, team: str) -> None:
+    store.set_fact(f"{_TEAM}{entry}", team or None)
+
+
+def abouts(store: Store) -> dict[int, str]:
+    """Each author's own line about their entry."""
+    return {int(entry): about for entry, about in store.facts(_ABOUT).items()}
+
+
+def set_about(store: Store, entry: int, about: str) -> None:
+    store.set_fact(f"{_ABOUT}{entry}", about)
+
+
+def set_sender(store: Store, entry: int, number: int, email: str | None) -> None:
+    store.set_fact(f"{_SENDER}{entry}/{number}", email)
+
+
+def filings(store: Store) -> list[Filing]:
+    """Every version there has been, in the order of filing."""
+    rows = store.rows(
+        "SELECT entry, number, arrived, coalesce(value, email) AS sender FROM versions "
+        "JOIN entries ON entry = id LEFT JOIN facts ON facts.name = ? || entry || '/' || number "
+        "ORDER BY versions.rowid",
+        _SENDER,
+    )
+    return [Filing(**row) for row in rows]
 
 
 def get(store: Store, entry: int) -> Entry:
@@ -153,6 +194,18 @@ def _read_version(store: Store, folder: Path) -> Version:
 def withdraw(store: Store, entry: int, up_to: float = float("inf")) -> None:
     """Takes every version that had arrived by then out of play. The files stay."""
     store.run("UPDATE versions SET stands = 0 WHERE entry = ? AND arrived <= ?", entry, up_to)
+    _write_card(store, entry)
+
+
+def standing(store: Store, entry: int) -> list[int]:
+    return [
+        n for (n,) in store.rows("SELECT number FROM versions WHERE entry = ? AND stands", entry)
+    ]
+
+
+def restore(store: Store, entry: int, numbers: list[int]) -> None:
+    for number in numbers:
+        store.run("UPDATE versions SET stands = 1 WHERE entry = ? AND number = ?", entry, number)
     _write_card(store, entry)
 
 

@@ -11,6 +11,7 @@ class Reason(StrEnum):
     UNSURE = "not fully understood"
     SEVERAL = "several entries to pick from"
     LATE = "late"
+    OFF_ROSTER = "not on the roster"
     IN_PERSON = "sent in a thread with the organizer"
 
 

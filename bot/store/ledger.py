@@ -119,6 +119,12 @@ class Store:
         found: str | None = self.value("SELECT value FROM facts WHERE name = ?", name)
         return found
 
+    def facts(self, prefix: str) -> dict[str, str]:
+        """The facts whose names begin so, by the rest of the name."""
+        sql = "SELECT name, value FROM facts WHERE name > ? AND name < ?"
+        rows = self.rows(sql, prefix, prefix + "\U0010ffff")
+        return {name.removeprefix(prefix): value for name, value in rows}
+
     def set_fact(self, name: str, value: object | None) -> None:
         if value is None:
             self.run("DELETE FROM facts WHERE name = ?", name)

@@ -1,6 +1,6 @@
 """The outbox's rows: letters that wait, and the record of those that have left."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
 from bot.store.ledger import Store
@@ -63,6 +63,10 @@ def troubled(store: Store) -> list[Posted]:
 
 def with_key_prefix(store: Store, prefix: str) -> list[Posted]:
     return _select(store, "substr(key, 1, ?) = ?", len(prefix), prefix)
+
+
+def of_kinds(store: Store, kinds: Sequence[str]) -> list[Posted]:
+    return _select(store, f"kind IN ({', '.join('?' * len(kinds))}) ORDER BY rowid", *kinds)
 
 
 def content(store: Store, token: str) -> bytes:

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from bot.analysis.results import Results
+from bot.analysis.results import Pledge, Results
 from bot.config import Tournament
 from bot.errors import UsageError
 from bot.games import GameSpec
@@ -46,6 +46,7 @@ class Plan:
     ladder: bool = False
     #: The seed is the ladder's own. It is not published, and earlier matches are used again.
     standing_seed: bool = False
+    pledge: Pledge | None = None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A contest folder to drive as its organizer would, and the people who write to it."""
 
+import csv
 import io
 import json
 import logging
@@ -123,6 +124,10 @@ class Folder:
             email = ["--email", f"{address}@example.org"] if mailed else []
             self.bot("add", self.file(source), f"--name={name}", *email)
 
+    def roster(self, table):
+        (self.path / "class.csv").write_text(table)
+        self.configure(roster="class.csv")
+
     def run(self, *arguments):
         return self.bot("run", "--json", *arguments).json
 
@@ -146,6 +151,11 @@ class Folder:
 
     def latest(self, name):
         return self.path / "results" / self.status()["last_run"] / name
+
+
+def grades(folder):
+    sheet = folder.bot("export").out.removeprefix("\ufeff")
+    return {row["name"]: row for row in csv.DictReader(io.StringIO(sheet))}
 
 
 def scores(run, tournament=0):

@@ -1,15 +1,29 @@
-"""Commands for entries: check, add, import, admit, remove, rename and promote."""
+"""Commands for entries: check, add, import, remove, rename and promote."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.app import DEFAULT_GAME, AsJson, GameName, app, options, say, warn_if_unconfined
+from bot.cli.app import (
+    DEFAULT_GAME,
+    AsJson,
+    GameName,
+    address_in,
+    app,
+    ask_before_showing_moves,
+    options,
+    say,
+    warn_if_unconfined,
+)
 from bot.errors import UsageError
 
 if TYPE_CHECKING:
     from bot.contest.folder import Contest
+    from bot.intake.judge import Verdict
+    from bot.store.entries import Entry
+
+Tell = Annotated[bool, typer.Option("--tell", help="Tell the entry's owners by mail.")]
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")  # A workbook is told how to become a CSV.
 _OTHER_VERDICTS = {
@@ -38,6 +52,9 @@ def check(
     else:
         # With no contest to turn them off, the person who names a file may use any language.
         settings = default_settings(game or DEFAULT_GAME, languages="python, perl, octave")
+    private = [(options.folder / name).resolve() for name in ("entries", "state")]
+    if any(map(file.resolve().is_relative_to, private)):
+        ask_before_showing_moves()
     warn_if_unconfined()
     verdict, _ = check_file(settings, file, players, rounds)
     if as_json:
@@ -58,23 +75,34 @@ def add(
     house: Annotated[
         bool, typer.Option("--house", help="A benchmark: it plays, unranked.")
     ] = False,
+    tell: Tell = False,
 ) -> None:
     """File an entry by hand, through the same validation as mail."""
     from bot.contest import entrants
-    from bot.contest.folder import open_contest
+    from bot.contest.folder import mail_settings, open_contest
     from bot.post.check import check_file
-    from bot.report.replies import about_entry, doubt, how_it_plays
+    from bot.report.replies import about_entry
 
     if house and email:
         raise UsageError("A benchmark belongs to nobody, so --house takes no --email.")
-    email = email and _address(email)
+    email = email and address_in(email)
     with open_contest(options.folder) as contest:
+        if tell:
+            mail_settings(contest.settings)
         warn_if_unconfined()
         verdict, message = check_file(contest.settings, file, filing=True)
         if verdict.status != "accepted":
             say(about_entry("checked", contest.settings, verdict, True).strip())
             raise typer.Exit(1)
         entry, number = entrants.add(contest, verdict, name, email, message, house)
+        _say_filed(entry, number, verdict)
+        if tell:
+            _tell(contest, "added", entry, verdict)
+
+
+def _say_filed(entry: "Entry", number: int, verdict: "Verdict") -> None:
+    from bot.report.replies import doubt, how_it_plays
+
     replaces = f", in place of version {number - 1}" * (number > 1)
     say(f"Filed {entry.name}, version {number}{replaces}. {how_it_plays(verdict)}".strip())
     if not verdict.sure:
@@ -139,28 +167,30 @@ def _import_table(contest: "Contest", path: Path) -> int:
 
 
 @app.command()
-def admit(address: str) -> None:
-    """Let in what was held: a late, unconfirmed or unsure entry, or an unsure command."""
-    from bot.contest.folder import open_contest
-    from bot.post.changes import admit
-
-    with open_contest(options.folder) as contest:
-        say("\n".join(admit(contest, _address(address))))
-        if contest.is_closed():
-            say(
-                "If the final run has been played, use `bot run`, then `bot send latest`, to "
-                "correct it."
-            )
-
-
-@app.command()
-def remove(name: str) -> None:
+def remove(name: str, tell: Tell = False) -> None:
     """Withdraw an entry. Its files stay."""
     from bot.contest import entrants
-    from bot.contest.folder import open_contest
+    from bot.contest.folder import mail_settings, open_contest
 
     with open_contest(options.folder) as contest:
-        say(f"Removed {entrants.remove(contest, name).name}.")
+        if tell:
+            mail_settings(contest.settings)
+        entry = entrants.remove(contest, name)
+        say(f"Removed {entry.name}.")
+        if entry.email:
+            say(f"They can enter again, unless you `bot ban {entry.email}`.")
+        if tell:
+            _tell(contest, "removed", entry)
+
+
+def _tell(contest: "Contest", what: str, entry: "Entry", verdict: "Verdict | None" = None) -> None:
+    from bot.cli.commands.serve import send_waiting
+    from bot.post.notes import tell_owners
+    from bot.text import listed
+
+    told = tell_owners(contest, what, entry, verdict)
+    say(f"Telling {listed(told)}." if told else "It has no address, so nobody was told.")
+    send_waiting(contest)
 
 
 @app.command()
@@ -184,12 +214,3 @@ def promote(name: str) -> None:
 
     with open_contest(options.folder) as contest:
         say(f"{entrants.promote(contest, name)} plays in every tournament with `cast: champions`.")
-
-
-def _address(text: str) -> str:
-    from bot.config.values import address
-
-    try:
-        return address(text)
-    except ValueError as error:
-        raise UsageError(f"{error}.") from None

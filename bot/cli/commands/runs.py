@@ -7,7 +7,15 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.app import AsJson, app, complain, options, say, warn_if_unconfined
+from bot.cli.app import (
+    AsJson,
+    app,
+    ask_before_showing_moves,
+    complain,
+    options,
+    say,
+    warn_if_unconfined,
+)
 from bot.errors import UsageError
 
 Jobs = Annotated[
@@ -148,6 +156,7 @@ def replay(
     from bot.runs.replay import Replayer
     from bot.store import runs
 
+    ask_before_showing_moves()
     with open_contest(options.folder, past=True) as contest:
         warn_if_unconfined()
         found = Replayer(contest, runs.find(contest.store, name), tournament).play(match)

@@ -53,6 +53,10 @@ def init(
     organizer: Annotated[str | None, typer.Option(help="Your own address.")] = None,
     timezone: Annotated[str | None, typer.Option(help="Such as Europe/Helsinki.")] = None,
     deadline: Annotated[str | None, typer.Option(help="Such as 2027-01-31.")] = None,
+    old: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="OLD", help="Start the next edition of this contest."),
+    ] = None,
 ) -> None:
     """Write a commented contest.yaml. At a terminal, it asks for what the flags leave out."""
     from bot.cli.init import Answers, check_answer, local_zone, write_settings
@@ -69,6 +73,17 @@ def init(
 
     folder = options.folder / (folder or "")
     check_unused(folder)
+    if old:
+        from bot.cli.edition import next_edition
+
+        if game or address:
+            raise UsageError(
+                "--from keeps the game and the mailbox; leave out --game and --address."
+            )
+        given = {"name": name, "organizer": organizer, "timezone": timezone, "deadline": deadline}
+        changes = {key: value for key, value in given.items() if value}
+        say("\n".join(next_edition(folder, options.folder / old, changes)))
+        return
     answers = Answers(
         ask(game, "game", f"The games are {', '.join(BUILT_IN)}.\nGame", DEFAULT_GAME),
         ask(name, "name", "Name and mail subject (Enter for the game's own)"),
@@ -119,6 +134,6 @@ def announce(
             send_waiting(contest)
         else:
             say(
-                "Nobody to write to: everyone under `invited` has entered, said stop, or was "
-                "invited today."
+                "Nobody to write to: everyone under `invited` or on the roster has entered, said "
+                "stop, or was invited today."
             )

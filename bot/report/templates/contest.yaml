@@ -9,6 +9,8 @@ game: {{ game_name | tojson }}
 {{ "organizer: " + organizer if organizer else "# organizer: sam@example.org" }}
 # `bot announce --send` writes to these. Anyone else may enter too.
 # invited: [joan@example.org, bernie@example.org]
+# Only these may enter: a CSV with the columns email, name and team.
+# roster: class.csv
 
 timezone: {{ timezone }}
 # Older mail is left alone.

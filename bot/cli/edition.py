@@ -1,0 +1,114 @@
+"""`bot init NEW --from OLD`: the next edition of a contest."""
+
+import math
+import shutil
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from bot.config import FILE_NAME, Settings, default_settings
+from bot.config.document import read_document, with_values
+from bot.contest import entrants, people
+from bot.contest.folder import Contest, open_contest
+from bot.games import BUILT_IN
+from bot.intake.judge import Verdict
+from bot.intake.trial import Trial
+from bot.runs.plan import versions_in
+from bot.store import entries, runs
+from bot.store.entries import Version
+from bot.store.setup import start_folder
+from bot.text import NAME_LENGTH, counted, decode, listed, one_line
+
+MOST_WINNERS = 3  # Where more share first place, nobody stands out.
+
+
+def next_edition(folder: Path, old_folder: Path, given: dict[str, str]) -> Iterator[str]:
+    """`given` holds the settings that flags change. Says what was done, and what is left to do."""
+    opens = math.floor(time.time()) + 1  # Servers stamp mail in whole seconds.
+    with open_contest(old_folder, past=True) as old:
+        text = decode((old_folder / FILE_NAME).read_bytes())
+        changes = {"opens": datetime.fromtimestamp(opens, old.settings.zone).isoformat(), **given}
+        default_settings(BUILT_IN[0], **changes)  # A wrong flag must leave no folder behind.
+        everyone, winners = _everyone(old), _winners(old)
+        spared = [email for email in everyone if people.wants_no_invitation(old, email)]
+        invited = [e for e in _entrants(old) if e not in spared and e.isascii()]
+        moved = _copy_files(old, folder, read_document(text).values)
+    start_folder(
+        folder, with_values(text, {"deadline": None, "invited": invited} | moved | changes)
+    )
+    with open_contest(folder) as new:
+        for email in spared:
+            people.uninvite(new, email)
+        for name, version in winners.items():
+            verdict = Verdict("accepted", version.program, trial=Trial(version.blind))
+            entrants.add(new, verdict, name, None, None, house=True)
+    time.sleep(max(0, opens - time.time()))
+    yield f"Wrote {folder / FILE_NAME}. Mail from before now is left alone."
+    yield from _advice(new.settings, list(winners))
+
+
+def _entrants(old: Contest) -> list[str]:
+    """With those who were under `invited`, since that is one of the settings."""
+    playing = entries.playing(old.store)
+    found = [email for entry in playing for email in people.readers(old, entry)]
+    return list(dict.fromkeys([*old.settings.invited, *found]))
+
+
+def _everyone(old: Contest) -> list[str]:
+    return [*_entrants(old), *(old.roster.by_address if old.roster else [])]
+
+
+def _winners(old: Contest) -> dict[str, Version]:
+    """Of the last run that was played after the close; or failing that, of the last one."""
+    finished = [run for run in runs.every(old.store) if run.finished][::-1]
+    closed = (run for run in finished if runs.plan_of(old.store, run).closed)
+    if not (run := next(closed, finished[0] if finished else None)):
+        return {}
+    results, played = runs.results_of(old.store, run), runs.plan_of(old.store, run).entrants
+    first = [each for each in played if (results.place_of(each.name) or [0])[0] == 1]
+    title = f" (winner, {run.name[:4]})"  # The winner may enter again under their own name.
+    return {
+        one_line(name, NAME_LENGTH - len(title)) + title: version
+        for name, version in versions_in(old, first if len(first) <= MOST_WINNERS else []).items()
+    }
+
+
+def _copy_files(old: Contest, folder: Path, values: dict[str, Any]) -> dict[str, Any]:
+    """The letters, and the files that the settings name. Gives the settings whose paths change."""
+    if (old.folder / "letters").is_dir():
+        shutil.copytree(old.folder / "letters", folder / "letters", dirs_exist_ok=True)
+    named = {
+        "roster": values.get("roster"),
+        "game": old.settings.game_spec.source and values["game"],
+    }
+    moved = {}
+    for key, path in named.items():
+        if path:
+            moved[key] = Path(path).name
+            _copy(old.folder / Path(path).expanduser(), folder / moved[key])
+    mail = old.settings.mail
+    for path in filter(None, [mail.imap.password_file, mail.smtp.password_file] if mail else []):
+        if (old.folder / path).resolve().is_relative_to(old.folder.resolve()):
+            _copy(old.folder / path, folder / path)
+    return moved
+
+
+def _copy(source: Path, target: Path) -> None:
+    if source.exists() and not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, target)
+
+
+def _advice(settings: Settings, winners: list[str]) -> Iterator[str]:
+    if winners:
+        yield f"Seated as a benchmark: {listed(winners)}."
+    else:
+        yield "No run has a clear winner, so there is no benchmark."
+    if settings.roster:
+        yield f"The roster is copied too; put this time's people in {settings.roster}."
+    if not settings.deadline:
+        yield "There is no `deadline` yet."
+    invited = counted(len(settings.invited), "address", "addresses")
+    yield f"`invited` has {invited}. Stop serving the old contest, then `bot announce --send` here."
