@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Sequence
 
 # `\w` leaves out combining marks, which many scripts cannot spell a name without.
-_LETTERS = (
+LETTERS = (
     r"\w\u0300-\u036f\u0483-\u061a\u064b-\u167f\u1681-\u1dff\u200c\u200d\u20d0-\u20ff\u2cef-\u2dff"
     r"\u302a-\u302f\u3099\u309a\ua66f-\uabff\ufb1e\ufe00-\ufe0f\ufe20-\ufe2f\U00010000-\U0001efff"
 )
-_QUOTED = rf'"(?:[{_LETTERS} !#-;=?\[\]^`{{|}}~]|\\["\\]){{1,62}}"'
+_QUOTED = rf'"(?:[{LETTERS} !#-;=?\[\]^`{{|}}~]|\\["\\]){{1,62}}"'
 ADDRESS = re.compile(
-    rf"(?:[{_LETTERS}.!#$%&'*+/=?^`{{|}}~-]{{1,64}}|{_QUOTED})"
-    rf"@[{_LETTERS}-]{{1,63}}(?:\.[{_LETTERS}-]{{1,63}})+"
+    rf"(?:[{LETTERS}.!#$%&'*+/=?^`{{|}}~-]{{1,64}}|{_QUOTED})"
+    rf"@[{LETTERS}-]{{1,63}}(?:\.[{LETTERS}-]{{1,63}})+"
 )
 NAME_LENGTH = 60
 

@@ -12,6 +12,7 @@ from bot.config.document import Mistake, Place, read_document
 from bot.config.misfits import misfits
 from bot.config.settings import Settings, Tournament
 from bot.config.values import nearest
+from bot.config.words import checked_words
 from bot.errors import UsageError
 from bot.games import BUILT_IN, GameSpec, load_game
 from bot.games.load import game_class
@@ -30,7 +31,9 @@ def load_settings(folder: Path) -> Settings:
     document = None
     try:
         document = read_document(decode(path.read_bytes()))
-        return _settings(document.values, folder)
+        settings = _settings(document.values, folder)
+        settings._letters = folder.absolute() / "letters"
+        return settings
     except Mistake as mistake:
         line = mistake.line or (document and mistake.place and document.line_of(mistake.place))
         where = f"{FILE_NAME}, line {line}" if line else FILE_NAME
@@ -63,7 +66,7 @@ def _settings(given: dict[str, Any], folder: Path) -> Settings:
     _check_tournaments(settings)
     _check_house(settings)
     _check_teams(settings)
-    return settings
+    return settings.model_copy(update={"words": checked_words(settings.words)})
 
 
 def _game_spec(name: Any, options: Any, folder: Path) -> GameSpec:

@@ -158,12 +158,15 @@ class Settings(Block):
         None, alias="tournaments"
     )
     teams: dict[Name, Annotated[list[Name], Field(min_length=2), LISTED]] = {}
+    words: dict[str, Annotated[list[Name], LISTED]] = {}
     publish_sources: bool = False
     limits: Limits = Field(default_factory=Limits)
     allow_unconfined: bool = False
     scheduler: str | None = None
     on_failure: str | None = None
     mail: Mail | None = None
+    #: The folder of the organizer's own wording, which need not exist. The loader sets it.
+    _letters: Path | None = None
 
     @field_validator("opens", "deadline", mode="before")
     @classmethod
@@ -186,6 +189,10 @@ class Settings(Block):
     def game(self) -> Game:
         """Loaded on first use, since an idle tick has no need of it."""
         return load_game(self.game_spec)
+
+    @property
+    def letters(self) -> Path | None:
+        return self._letters
 
     @property
     def zone(self) -> ZoneInfo:

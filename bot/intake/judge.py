@@ -114,6 +114,7 @@ def _request(settings: Settings, **about: Any) -> Request:
         needs=game.needs,
         unfolds=game.unfolds,
         move=shape_of(game),
+        words=settings.words,
         **about,
     )
 

@@ -165,5 +165,6 @@ def may_forward(settings: Settings, envelope: Envelope) -> bool:
 def command_in(settings: Settings, subject: str) -> str | None:
     rest = after_subject(subject, settings.subject)
     return subject_command(
-        subject.lower().removeprefix("re:") if rest is None or not settings.subject else rest
+        subject.lower().removeprefix("re:") if rest is None or not settings.subject else rest,
+        settings.words,
     )

@@ -1,6 +1,10 @@
-"""The commands that a message may give."""
+"""The commands that a message may give, and the organizer's own words for them."""
 
 import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+from bot.text import LETTERS
 
 COMMANDS = (
     "help",
@@ -15,10 +19,27 @@ COMMANDS = (
     "not me",
 )
 SYNONYMS = {"unsubscribe": "stop", "notme": "not me"}
+#: What the organizer may give more words for. Those under "plain" change no meaning.
+MEANINGS = (*COMMANDS, "name", "about", "always", "plain")
+WORD = re.compile(rf"(?:(?![\d_])[{LETTERS}])+")
+
+#: The organizer's words, by their meaning.
+Words = Mapping[str, Sequence[str]]
 
 
-def subject_command(rest: str) -> str | None:
+def bare(saying: str) -> str:
+    """Its letters without case or accents. Subjects come without spaces, so these go too."""
+    letters = "".join(WORD.findall(unicodedata.normalize("NFKD", saying).casefold()))
+    return re.sub("[\u0300-\u036f]", "", letters).replace("ı", "i")
+
+
+def meanings_of(words: Words) -> dict[str, str]:
+    return {bare(saying): meaning for meaning, sayings in words.items() for saying in sayings}
+
+
+def subject_command(rest: str, words: Words) -> str | None:
     """The command that makes up the rest of a subject, which comes without case or spaces."""
-    word = re.sub(r"[0-9a-f]{32}$", "", re.sub(r"[\W_]", "", rest))
-    word = SYNONYMS.get(word, word)
+    rest = re.sub(r"[0-9a-f]{32}[\W_]*$", "", rest)
+    word = "" if re.search(r"\d", rest) else bare(rest)
+    word = (SYNONYMS | meanings_of(words)).get(word, word)
     return word if word in COMMANDS else None

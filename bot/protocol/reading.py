@@ -45,6 +45,8 @@ class Request:
     move: MoveShape | None = None
     #: The bytes are a JSON list of texts, such as a table's cells, and each gets a reading.
     many: bool = False
+    #: The organizer's own words, by their meaning.
+    words: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

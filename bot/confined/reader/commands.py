@@ -1,10 +1,12 @@
 """The parts that speak to the bot: commands, `Name:` and `About:` lines, the pick of a choice."""
 
 import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from bot.confined.reader.own_words import Saying, sayings_in
 from bot.confined.reader.plain_words import blanked, is_plain
-from bot.protocol.commands import SYNONYMS
+from bot.protocol.commands import COMMANDS, SYNONYMS, Words, bare
 from bot.text import NAME_LENGTH, one_line
 
 _ALONE = re.compile(
@@ -13,6 +15,8 @@ _ALONE = re.compile(
     (?:,?\ please|,?\ thanks?(?:\ you)?|\ [0-9a-f]{32})?[.!]*(\??)["'”’*]?[.!]?[^\S\n]*$""",
     re.VERBOSE,
 )
+# "Withdraw?" may be a question, so its mark is left unread. "Status?" can do no harm.
+_HARMLESS = ("help", "status")
 _STARTS = r"(?:^|(?<=[.!?,;:] ))[ \t]*"
 _I_WISH = r"(?:i(?:'d| would) like to|i (?:want|wish|have|need) to|i'll|i|please)"
 _PLEASE = r"(?:please|(?:can|could|would) you(?: please)?|(?=\w))"
@@ -49,8 +53,7 @@ _SENTENCES = {
     command: re.compile(rf"(?im){_STARTS}{pattern}(?!\w)")
     for command, pattern in _IN_A_SENTENCE.items()
 }
-_NAME = re.compile(r"(?im)^\ufeff?\*?name[ \t]*:(?! *str *=)\*?[ \t]*(\S.*)")
-_ABOUT = re.compile(r"(?im)^\*?about[ \t]*:(?! *str *=)\*?[ \t]*(\S.*)")
+_LABELLED = re.compile(r"(?m)^\ufeff?\*?([^\W\d][^:：\n\d]{0,40})[:：](?! *str *=)\*?[ \t]*(\S.*)")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()
 _PICK = re.compile(
     rf"(?i)(?:(?:option|choice|no\.|#) ?)?\b(?:(\d{{1,3}})(?:st|nd|rd|th)?|({'|'.join(_ORDINALS)}))"
@@ -67,15 +70,21 @@ class Instructions:
     rest: str
 
 
-def find_instructions(text: str) -> Instructions:
-    name, about = _NAME.search(text), _ABOUT.search(text)
+def find_instructions(text: str, words: Words, known: Collection[str] = ()) -> Instructions:
+    """`known` are words that may stand beside the organizer's own, in lower case."""
+    name, about = _labelled(text, "name", words), _labelled(text, "about", words)
     text = blanked(text, [line.span() for line in (name, about) if line]).replace("’", "'")
-    commands = {}
+    sayings = [
+        each
+        for each in sayings_in(text, words, known)
+        if each.meaning not in COMMANDS or not _ends_a_sentence(text, each.start)
+    ]
+    commands = dict(_own_commands(text, sayings))
+    text = blanked(text, [(each.start, each.end) for each in sayings if each.meaning == "plain"])
     for found in _ALONE.finditer(text):
         command = SYNONYMS.get(word := found[1].lower(), word)
         if not _ends_a_sentence(text, found.start()):
-            # "Withdraw?" may be a question, so its mark is left unread. "Status?" can do no harm.
-            asks = found[2] and command not in ("help", "status")
+            asks = found[2] and command not in _HARMLESS
             commands[found.start(), found.start(2) if asks else found.end()] = command
     for command, pattern in _SENTENCES.items():
         for found in pattern.finditer(blanked(text, commands)):
@@ -86,7 +95,31 @@ def find_instructions(text: str) -> Instructions:
     rest = blanked(text, commands)
     for start, end in commands:  # A plain word in its place shows that the sentence had more.
         rest = rest[:start] + "ok" + rest[start + 2 :] if end > start + 2 else rest
-    return Instructions(in_order, name and one_line(name[1], NAME_LENGTH), about and about[1], rest)
+    rest = _with_always(rest, sayings)
+    return Instructions(in_order, name and one_line(name[2], NAME_LENGTH), about and about[2], rest)
+
+
+def _labelled(text: str, label: str, words: Words) -> re.Match[str] | None:
+    labels = {label, *map(bare, words.get(label, ()))}
+    return next((line for line in _LABELLED.finditer(text) if bare(line[1]) in labels), None)
+
+
+def _own_commands(text: str, sayings: list[Saying]) -> Iterator[tuple[tuple[int, int], str]]:
+    for each in sayings:
+        if each.meaning in _HARMLESS and text[each.end : each.end + 1] in ("?", "？"):
+            yield (each.start, each.end + 1), each.meaning
+        elif each.meaning in COMMANDS:
+            yield (each.start, each.end), each.meaning
+
+
+def _with_always(text: str, sayings: list[Saying]) -> str:
+    """The finders know only the English word."""
+    pieces, at = [], 0
+    for each in sayings:
+        if each.meaning == "always":
+            pieces += [text[at : each.start].rstrip(" "), " always "]
+            at = each.end
+    return "".join(pieces) + text[at:]
 
 
 def _mark_of_request(found: re.Match[str]) -> list[tuple[int, int]]:

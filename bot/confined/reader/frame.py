@@ -5,26 +5,29 @@ from collections.abc import Collection
 
 _DATE = re.compile(r"\d\d?([./])\d\d?\1\d{4}|\d{4}-\d\d-\d\d")
 _GREETING = re.compile(
-    r"""(?i:hi|hiya|hello|hey|dear|(?:good\ )?(?:morning|afternoon|evening)|greetings|hallo|hola
+    r"""¡?(?i:hi|hiya|hello|hey|dear|(?:good\ )?(?:morning|afternoon|evening)|greetings|hallo|hola
+    |buen[oa]s(?:\ (?:d[ií]as|tardes|noches))?|estimad[oa]s?|querid[oa]s?
     |hej|hei|moi|ciao|olá|oi|salut|bonjour|liebe[rs]?|beste|cześć|привет|你好|您好|こんにちは)
-    (?:\ (?:all|there|everyone|folks|team|bot|organi[sz]ers?|again
+    (?:\ (?:all|there|everyone|folks|team|bot|organi[sz]ers?|again|a\ tod[oa]s|profe(?:sora?)?
         |M[rs]s?\.?|Dr\.?|[A-ZÀ-Þ][^\W\d]+)){0,3}
     \ ?(?:[,!.:，！]|$)""",
     re.VERBOSE,
 )
 _SIGN_OFF = re.compile(
-    r"""(?:(?:many\ )?thanks(?:\ again|\ a\ lot)?|thank\ you|thx|cheers|(?:all\ the\ )?best|br
+    r"""¡?(?:(?:many\ )?thanks(?:\ again|\ a\ lot)?|thank\ you|thx|cheers|(?:all\ the\ )?best|br
     |(?:with\ )?(?:best\ |kind\ |warm\ |warmest\ )?(?:regards|wishes)
     |(?:yours\ )?(?:sincerely|faithfully)
     |yours(?:\ truly)?|good\ luck|take\ care|see\ you|love
     |(?:mit\ freundlichen|viele|liebe|beste)\ grü(?:ß|ss)en?|gru(?:ß|ss)|lg|danke
-    |(?:un\ )?saludos?|un\ abrazo|gracias|(?:bien\ )?cordialement|merci|(?:cordiali\ )?saluti|grazie
+    |(?:un\ )?(?:cordial\ )?saludos?(?:\ cordiales)?|un\ abrazo|(?:muchas\ )?gracias|atentamente
+    |(?:bien\ )?cordialement|merci|(?:cordiali\ )?saluti|grazie
     |(?:met\ vriendelijke\ )?groet(?:en)?|terveisin|kiitos|mvh|hälsningar|abraços?|pozdrawiam|谢谢
     )\b[,.!\ ]*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DEVICE = re.compile(
-    r"(Sent (from|with|via)( my| a)?|Get Outlook for)( [A-Za-z]\w*){1,2}"
+    r"(Sent (from|with|via)( my| a)?|Get Outlook for|Enviado desde( mi)?|Obtener Outlook para)"
+    r"( [A-Za-z]\w*){1,2}"
     r"( (for|on|Mail|phone|smartphone|secure|email|Pro|Max|Android|iPhone|iPad|Windows|\d\d?))*\.?"
 )
 _SIGNATURE_PART = re.compile(

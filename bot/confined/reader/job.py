@@ -13,6 +13,7 @@ from bot.confined.reader import quotations
 from bot.confined.reader.body import Body, parse, read_body
 from bot.confined.reader.documents import texts_of
 from bot.confined.reader.one_text import read_text
+from bot.confined.reader.own_words import command_at_end
 from bot.confined.reader.plain_words import unread, words_in
 from bot.protocol.commands import COMMANDS
 from bot.protocol.headers import TOKEN, decode_words, read_sender
@@ -80,7 +81,7 @@ def _read_message(request: Request, raw: bytes) -> Reading:
     subject = decode_words(_header(message, "subject"))
     if not forwarded_from:
         _add_subject(request, reading, subject, names)
-    if not (reading.candidate or reading.commands or _COMMAND_IN_SUBJECT.search(subject)):
+    if not (reading.candidate or reading.commands or _without_command(request, subject) != subject):
         reading.unread = [each for each in reading.unread if re.search(r"\d|…", each)]
     reading.tokens = list(dict.fromkeys(TOKEN.findall(body.plain or body.html)))[:MOST_TOKENS]
     reading.forwarded_from, reading.excerpt = forwarded_from, words[:LONGEST_EXCERPT]
@@ -162,7 +163,7 @@ def _add_subject(request: Request, reading: Reading, subject: str, names: set[st
     if not wanted or re.match(r"\W*\w{1,4} ?:", subject[: wanted.start() or None][:9]):
         return
     rest = re.sub(r"\b20\d\d\b(?![.,]\d)(/\d+)?", "", subject[wanted.end() :])
-    rest = _COMMAND_IN_SUBJECT.sub("", rest).lstrip(" :-–")
+    rest = _without_command(request, rest).lstrip(" :-–")
     if reading.candidate or reading.commands:
         reading.unread += unread(rest, names)
     else:
@@ -173,6 +174,10 @@ def _add_subject(request: Request, reading: Reading, subject: str, names: set[st
             reading.candidate = own.candidate
             reading.unread += own.unread
             reading.doubts += own.doubts
+
+
+def _without_command(request: Request, subject: str) -> str:
+    return _COMMAND_IN_SUBJECT.sub("", subject[: command_at_end(subject, request.words)])
 
 
 def _is_code(found: Candidate | None) -> bool:

@@ -24,7 +24,8 @@ def read_text(
     if not code and "distribution" in request.kinds:
         code = script.find(text)
     found = around_code(text, code) if code else Found(None, text)
-    said = find_instructions(without_frame(found.rest, names))
+    moves = words_in(str(request.move.listed)) if request.move else set()
+    said = find_instructions(without_frame(found.rest, names), request.words, {*names, *moves})
     if not code and "distribution" in request.kinds:
         found = find_distribution(said.rest, bool(_ABOUT_AN_ENTRY & set(said.commands)))
     elif not code and request.move:

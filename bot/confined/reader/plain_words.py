@@ -35,7 +35,7 @@ _FORMULAS = re.compile(
     | (?:what\ a\ )?(?:fun|nice|great|lovely)\ (?:idea|contest|game|challenge)
     | looking\ forward\ to\ (?:it|the\ results) | fingers\ crossed | sign\ me\ up
     | (?:this|new|attached)\ one | instead(?!\s+of\b) | subject\ line
-    | i(?:'ll|'d)?\ say | my\ (?:move|bid) | as\ follows
+    | por\ favor | muchas\ gracias | i(?:'ll|'d)?\ say | my\ (?:move|bid) | as\ follows
     | (?:total|sum)\W{0,9}(?:100(?:[.,]0+)?(?:\ ?%)?|1(?:[.,]0+)?)(?![\d.,%]\d|\d|%)
     | import\ (?:random|math|numpy(?:\ as\ np)?) | [0-9a-f]{32}
     )(?!\w)
@@ -45,7 +45,7 @@ _FORMULAS = re.compile(
 _REQUEST = re.compile(r"(?i)\b(?:can|could|would|will) you\b([^.!?]{0,2000})\?")
 # A word, or a mark that says something. Others only part or decorate words.
 _TOKEN = re.compile(
-    r"\.\.\.|\w+(?:'\w+)*|[^\w\s.,;:!'\"()*|`•\-–—。、¡🙂😀😊😄😉👍🤞🎉\ufe0f\ufeff\u200b]"
+    r"\.\.\.|\w+(?:'\w+)*|[^\w\s.,;:!'\"()*|`•\-–—。、，！：¡¿«»🙂😀😊😄😉👍🤞🎉\ufe0f\ufeff\u200b]"
 )
 SENTENCE = re.compile(r"\S(?:[^.!?\n]|\.(?=[\w.])|(?<=\.)\.|\n(?=[a-z]))*[.!?]*")
 

@@ -1,0 +1,59 @@
+"""The organizer's own words for commands and the like.
+
+A clause is read in them only if all of it is accounted for. So the Spanish "si" confirms where it
+stands alone, and not where it means "if"; and any other clause is quoted back as it was written.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from bot.confined.reader.plain_words import blanked, unread
+from bot.protocol.commands import COMMANDS, WORD, Words, bare, meanings_of
+
+_CLAUSE = re.compile(r"[^.,;:!?\n，。！？：、]+")
+_MOST_WORDS = 8  # In one saying.
+
+
+@dataclass(frozen=True)
+class Saying:
+    meaning: str
+    start: int
+    end: int
+
+
+def sayings_in(text: str, words: Words, known: Collection[str] = ()) -> Iterator[Saying]:
+    """`known` are other words that are accounted for, in lower case."""
+    meanings = meanings_of(words)
+    for clause in _CLAUSE.finditer(text) if meanings else ():
+        if not (found := list(_longest_first(clause[0], meanings))):
+            continue
+        rest = blanked(clause[0], [(each.start, each.end) for each in found])
+        commands = {each.meaning for each in found if each.meaning in COMMANDS}
+        if commands - {"test", "submit"} and re.search(r"\d", re.sub("[0-9a-f]{32}", "", rest)):
+            continue
+        if not unread(re.sub(r"[0-9a-f]{32}|[^\w']|\d", " ", rest), known):
+            at = clause.start()
+            yield from (Saying(each.meaning, at + each.start, at + each.end) for each in found)
+
+
+def _longest_first(clause: str, meanings: dict[str, str]) -> Iterator[Saying]:
+    words = list(WORD.finditer(clause))
+    letters, at = [bare(word[0]) for word in words], 0
+    while at < len(words):
+        for end in range(min(len(words), at + _MOST_WORDS), at, -1):
+            meaning = meanings.get("".join(letters[at:end]))
+            between = clause[words[at].start() : words[end - 1].end()]
+            if meaning not in (None, "name", "about") and not re.search(r"\d", between):
+                yield Saying(str(meaning), words[at].start(), words[end - 1].end())
+                at = end - 1
+                break
+        at += 1
+
+
+def command_at_end(subject: str, words: Words) -> int | None:
+    """Where it begins, if the subject ends in one of the organizer's words for a command."""
+    subject = re.sub(r"\W*(\w{32})?$", "", subject)
+    found = _longest_first(subject, meanings_of(words))
+    ending = (each for each in found if each.meaning in COMMANDS and each.end == len(subject))
+    return next((each.start for each in ending), None)
