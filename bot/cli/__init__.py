@@ -9,10 +9,16 @@ import os
 import sys
 from io import TextIOWrapper
 
-from bot.errors import explain
+from bot.errors import UsageError, explain
+
+NEEDS_LINUX = (
+    "contest-bot needs Linux, whose kernel keeps entries in their sandbox: on a Mac or Windows, "
+    "run it in a Linux virtual machine, in WSL2 or on a small rented server."
+)
 
 
 def main() -> None:
+    _check_system(sys.argv[1:])
     # Most commands are mostly imports, which make many objects and no garbage.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
@@ -35,3 +41,14 @@ def main() -> None:
             sys.excepthook(type(error), error, error.__traceback__)
         complain(failure := explain(error))
         sys.exit(failure.exit_status)
+
+
+def _check_system(words: list[str]) -> None:
+    """A Mac may go on without the sandbox, and `serve` has its own refusal. Windows cannot."""
+    system: str = sys.platform
+    if system == "linux" or not words or {"--help", "--version"} & set(words):
+        return
+    if system == "win32" or "serve" not in words:
+        print(NEEDS_LINUX, file=sys.stderr)
+    if system == "win32":
+        sys.exit(UsageError.exit_status)

@@ -36,10 +36,22 @@ class Options:
 options = Options()
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"contest-bot {version('contest-bot')}")
+        raise typer.Exit
+
+
 @app.callback()
 def bot(
     folder: Annotated[Path, typer.Option("-C", metavar="DIR", help="The contest folder.")] = Path(),
     verbose: Annotated[bool, typer.Option("--verbose", help="Show tracebacks.")] = False,
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Print the release.", callback=_show_version, is_eager=True),
+    ] = False,
 ) -> None:
     """Runs a game-strategy contest by email."""
     options.folder, options.verbose = folder, verbose

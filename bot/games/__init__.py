@@ -13,6 +13,7 @@ from bot.games.interface import (
 )
 from bot.games.legal import between, shares
 from bot.games.load import BUILT_IN, GameSpec, load_game
+from bot.games.pictures import Cell, Picture, Step
 from bot.games.unfolding import Match, Table, ask, tell
 
 __all__ = [
@@ -20,13 +21,16 @@ __all__ = [
     "BUILT_IN",
     "EVERYONE",
     "WHOLE_NUMBERS",
+    "Cell",
     "Game",
     "GameOptions",
     "GameSpec",
     "Insight",
     "Insights",
     "Match",
+    "Picture",
     "Seating",
+    "Step",
     "Table",
     "ask",
     "between",

@@ -1,11 +1,11 @@
 """Colonel Blotto, as in FiveThirtyEight's Battle for Riddler Nation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from bot.games import Game, GameOptions, Match, Table, ask, groups_of, shares
+from bot.games import Cell, Game, GameOptions, Match, Picture, Step, Table, ask, groups_of, shares
 from bot.text import listed
 
 MOST_CASTLES = 100
@@ -71,6 +71,21 @@ class Blotto(Game):
             elif mine < theirs:
                 lead -= worth
         return (self._total + lead) / 2, (self._total - lead) / 2
+
+    def pictures(self, names: Sequence[str], played: Sequence[Step]) -> Iterator[Picture]:
+        """The castles fall one at a time."""
+        rows: list[list[object]] = []
+        scores = [0.0, 0.0]
+        for castle, (worth, *sent) in enumerate(
+            zip(self._castles, *(step.move for step in played), strict=True), 1
+        ):
+            takers = [seat for seat in (0, 1) if sent[seat] == max(sent)]
+            scores = [scores[seat] + worth / len(takers) * (seat in takers) for seat in (0, 1)]
+            armies = [Cell(sent[seat], seat if seat in takers else None) for seat in (0, 1)]
+            rows.append([castle, worth, *armies])
+            deed = f"{names[takers[0]]} takes" if len(takers) == 1 else "They split"
+            headings = ["Castle", "Worth", *names]
+            yield Picture(f"{deed} castle {castle}.", rows[-10:], headings, scores)
 
 
 def _plan(soldiers: int, weights: Sequence[float]) -> str:

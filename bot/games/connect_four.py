@@ -1,11 +1,13 @@
 """Connect Four."""
 
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 
-from bot.games import Game, Match, Table, ask, groups_of
+from bot.games import Cell, Game, Match, Picture, Step, Table, ask, groups_of
 
 ROWS, COLUMNS = 6, 7
 MINE, THEIRS = 1, 2
+Place = tuple[int, int]  # The column, and the height in it.
 # A player's discs are also bits, column by column. A spare bit on top keeps the columns apart.
 COLUMN_BITS = ROWS + 1
 DIRECTIONS = (1, COLUMN_BITS, COLUMN_BITS - 1, COLUMN_BITS + 1)
@@ -75,6 +77,34 @@ class ConnectFour(Game):
             if height == ROWS:
                 legal.remove(column)
         return [0.5, 0.5]
+
+    def pictures(self, names: Sequence[str], played: Sequence[Step]) -> Iterator[Picture]:
+        discs: dict[Place, int] = {}
+        for step in played:
+            place = step.move, sum(column == step.move for column, _ in discs)
+            discs[place] = step.seat
+            four = _four_through(place, discs)
+            rows = [
+                [
+                    Cell(seat=discs.get(at := (column, height)), strong=at == place or at in four)
+                    for column in range(COLUMNS)
+                ]
+                for height in reversed(range(ROWS))
+            ]
+            ending = ", and has four in a line." if four else "."
+            caption = f"{names[step.seat]} plays column {step.move}{ending}"
+            yield Picture(caption, rows, [str(n) for n in range(COLUMNS)], board=True)
+
+
+def _four_through(place: Place, discs: dict[Place, int]) -> set[Place]:
+    lines = (
+        {(place[0] + n * right, place[1] + n * up) for n in range(start, start + 4)}
+        for right, up in ((0, 1), (1, 0), (1, 1), (1, -1))
+        for start in range(-3, 1)
+    )
+    return next(
+        (line for line in lines if all(discs.get(at) == discs[place] for at in line)), set()
+    )
 
 
 def has_four(discs: int) -> bool:

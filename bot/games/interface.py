@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from inspect import isgeneratorfunction
@@ -20,6 +20,7 @@ from bot.games.seating import groups_of as groups_of
 if TYPE_CHECKING:
     from bot.arrays import Integers, Scores
     from bot.games.legal import Legal
+    from bot.games.pictures import Picture
     from bot.games.unfolding import Match, Table
 
 
@@ -145,6 +146,10 @@ class Game:
     ) -> Insights:
         """Findings from the counters' totals, which have a row for each lineup in `seated`."""
         return Insights()
+
+    def pictures(self, names: Sequence[str], played: Sequence[Any]) -> Iterable[Picture]:
+        """A replay, drawn the game's own way. `played` is each round's moves, or each `Step`."""
+        return ()
 
     def grade(self, against: Mapping[str, float]) -> str | None:
         """A word for an entry's mean score a round against each of the cast."""

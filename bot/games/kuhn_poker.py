@@ -1,12 +1,16 @@
 """Kuhn poker: three cards, and one bet."""
 
-from bot.games import Game, Match, Table, ask, groups_of, tell
+from collections.abc import Iterator, Sequence
+
+from bot.games import Cell, Game, Match, Picture, Step, Table, ask, groups_of, tell
 
 CARDS = "JQK"
 MOVES = ("p", "b")
 #: How a hand can end: the chips at stake in a showdown, or what a fold gives the first seat.
 SHOWDOWNS = {"pp": 1, "bb": 2, "pbb": 2}
 FOLDS = {"bp": 1, "pbp": -1}
+#: What each move is called: before a bet, and facing one.
+WORDS = {"p": ("passes", "folds"), "b": ("bets", "calls")}
 
 HONEST = """\
 def play(view):
@@ -64,6 +68,20 @@ class KuhnPoker(Game):
         for _ in range(table.rounds):
             chips += yield from _hand(table.random.sample(CARDS, 2))
         return [chips, -chips]
+
+    def pictures(self, names: Sequence[str], played: Sequence[Step]) -> Iterator[Picture]:
+        """One for each hand, with both cards face up."""
+        news, chips = [step.shown for step in played if not step.asked], 0
+        for number, hands in enumerate(zip(news[::2], news[1::2], strict=True), 1):
+            chips += hands[0]["chips"]
+            bets = hands[0]["bets"]
+            words = [WORDS[move][bets[:at].endswith("b")] for at, move in enumerate(bets)]
+            rows = [
+                [Cell(names[seat], seat), hand["card"], ", ".join(words[seat::2]), hand["chips"]]
+                for seat, hand in enumerate(hands)
+            ]
+            caption = f"Hand {number} goes to {names[hands[0]['chips'] < 0]}."
+            yield Picture(caption, rows, ["", "Card", "Play", "Chips"], [chips, -chips])
 
 
 def _hand(cards: list[str]) -> Match:

@@ -1,21 +1,25 @@
 """One match of a stored run, played again to be watched."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from difflib import get_close_matches
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from bot.arrays import Integers
 from bot.contest.folder import Contest
 from bot.engine.lineups import all_lineups, in_name_order
 from bot.engine.passes import made_ready
 from bot.engine.replay import replay
 from bot.errors import UsageError
-from bot.games import load_game
+from bot.games import Step, load_game
 from bot.runs.plan import able_to_play, match_setup, players_in
 from bot.store import runs
 from bot.store.runs import Run
-from bot.text import listed
+from bot.text import counted, folded, listed, one_line
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,10 @@ class Match:
     #: Where all move at once: by round, then player; and the same for the first scoring.
     moves: list[list[Any]] = field(default_factory=list)
     points: list[list[float]] = field(default_factory=list)
-    #: Where the game unfolds: as in a `Story`. The names are then in the order of the seats.
-    events: list[tuple[int, Any, bool, Any]] = field(default_factory=list)
+    #: Where the game unfolds: its steps. The names are then in the order of the seats.
+    events: list[Step] = field(default_factory=list)
+    #: Someone failed this time, as may happen on a slower machine, so it is not what was scored.
+    failed: bool = False
 
 
 class Replayer:
@@ -53,6 +59,42 @@ class Replayer:
         self._players = sorted((p for p in called if p.name not in out), key=lambda p: p.seed_name)
         lineups = all_lineups(game.seating, self._players, tournament.meets_itself)
         self._lineups = lineups[in_name_order(lineups)]
+        self._places = {folded(player.name): n for n, player in enumerate(self._players)}
+
+    def between(self, names: Sequence[str]) -> list[int]:
+        """The numbers of the matches that all of these played in."""
+        wanted = Counter(map(self._player_named, names))
+        rows = np.arange(len(self._lineups))
+        for player, times in wanted.items():
+            rows = np.intersect1d(rows, self._rows_with(player), assume_unique=True)
+            rows = rows[(self._lineups[rows] == player).sum(axis=1) >= times]
+        each = self.result.repetitions * self._game.rotations
+        return [row * each + n for row in rows.tolist() for n in range(1, each + 1)]
+
+    def pick(self, names: Sequence[str], place: int) -> int:
+        if not 1 <= place <= len(found := self.between(names)):
+            had = counted(len(found), "match", "matches")
+            raise UsageError(f"In {self.result.name}, {listed(names)} had {had}.")
+        return found[place - 1]
+
+    def _player_named(self, name: str) -> int:
+        if (found := self._places.get(folded(name))) is not None:
+            return found
+        alike = get_close_matches(name, [player.name for player in self._players], 1)
+        hint = f" Did you mean {alike[0]}?" if alike else ""
+        raise UsageError(f"Nobody named {one_line(name)} has matches in {self.result.name}.{hint}")
+
+    def _rows_with(self, player: int) -> Integers:
+        rows, starts = self._rows_by_player
+        return np.unique(rows[starts[player] : starts[player + 1]])
+
+    @cached_property
+    def _rows_by_player(self) -> tuple[Integers, Integers]:
+        """Sorted once, since a site looks for thousands of matches among a million."""
+        seated = self._lineups.ravel()
+        order = np.argsort(seated, kind="stable")
+        starts = seated[order].searchsorted(np.arange(len(self._players) + 1))
+        return order // self._lineups.shape[1], starts
 
     def play(self, number: int) -> Match:
         result, game = self.result, self._game
@@ -64,10 +106,11 @@ class Replayer:
         players, _ = made_ready(self._setup, [self._players[n] for n in present], len(lineup))
         played = replay(self._setup, players, lineup[None], repetition)
         names = [players[n].name for n in lineup]
-        match = partial(Match, number, result.matches, repetition + 1)
+        match = partial(Match, number, result.matches, repetition + 1, failed=bool(played.failures))
         if played.moves is None:
             story = played.stories[0][rotation]
-            return match([names[n] for n in story.columns], story.scores, events=story.events)
+            steps = [Step(*event) for event in story.events]
+            return match([names[n] for n in story.columns], story.scores, events=steps)
         choices = list(game.moves)
         rounds = played.moves[:, 0].tolist()
         moves = [[choices[code] for code in codes] for codes in rounds] if choices else rounds

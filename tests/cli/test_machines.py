@@ -1,4 +1,5 @@
 import errno
+import re
 import subprocess
 import sys
 
@@ -6,7 +7,7 @@ import pytest
 
 from bot.cli.disks import disk_warning
 from bot.mail.providers import provider_for
-from tests.support.contests import ROOT, Folder
+from tests.support.contests import ROOT, Folder, bot
 
 
 def test_a_provider_is_known_by_its_whole_domain():
@@ -46,3 +47,21 @@ Confinement(Needs(()))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert reason in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("system", "status"), [("win32", 2), ("darwin", 0)])
+def test_another_system_is_told_in_a_sentence_that_it_needs_linux(folder, system, status):
+    script = f"""
+import sys
+from bot.cli import main
+import typer
+sys.platform, sys.argv = {system!r}, ["bot", "-C", {str(folder.path)!r}, "close"]
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (status, 1)
+    assert "needs Linux" in done.stderr
+
+
+def test_version_prints_the_release():
+    assert re.fullmatch(r"contest-bot \d+\.\d+\.\d+\n", bot("--version").out)

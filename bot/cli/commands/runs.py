@@ -149,6 +149,10 @@ def replay(
     name: RunName,
     tournament: str,
     match: Annotated[int, typer.Option(help="Counted from 1.")] = 1,
+    between: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Count only this player's matches; give it for each."),
+    ] = None,
 ) -> None:
     """Show one match round by round, recomputed from the seed."""
     from bot.cli import show
@@ -159,7 +163,8 @@ def replay(
     ask_before_showing_moves()
     with open_contest(options.folder, past=True) as contest:
         warn_if_unconfined()
-        found = Replayer(contest, runs.find(contest.store, name), tournament).play(match)
+        replayer = Replayer(contest, runs.find(contest.store, name), tournament)
+        found = replayer.play(replayer.pick(between, match) if between else match)
     show.match(found)
 
 

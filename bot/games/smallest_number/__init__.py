@@ -1,11 +1,11 @@
 """The smallest number that exactly one player picked wins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from bot.arrays import Integers
-from bot.games import EVERYONE, WHOLE_NUMBERS, Game, Insights
+from bot.games import EVERYONE, WHOLE_NUMBERS, Cell, Game, Insights, Picture
 from bot.games.smallest_number import hindsight
 
 CLASS = """\
@@ -77,3 +77,23 @@ class SmallestNumber(Game):
         self, counters: Mapping[str, Integers], seated: Sequence[Sequence[str]]
     ) -> Insights:
         return hindsight.insights({name: rows[0] for name, rows in counters.items()}, seated[0])
+
+    def pictures(self, names: Sequence[str], played: Sequence[list[int]]) -> Iterator[Picture]:
+        return (_picture(number, names, picks) for number, picks in enumerate(played, 1))
+
+
+def _picture(number: int, names: Sequence[str], picks: list[int]) -> Picture:
+    pickers: dict[int, list[str]] = {pick: [] for pick in sorted(picks)}
+    for name, pick in zip(names, picks, strict=True):
+        pickers[pick].append(name)
+    won = next((pick for pick, who in pickers.items() if len(who) == 1), None)
+    rows = [
+        [
+            Cell(pick, strong=pick == won, struck=len(who) > 1),
+            Cell(", ".join(who), strong=pick == won),
+            "wins" if pick == won else "knocked out" if len(who) > 1 else "too high",
+        ]
+        for pick, who in pickers.items()
+    ]
+    ending = f"{pickers[won][0]} wins with {won}." if won else "no number is alone, so nobody wins."
+    return Picture(f"Round {number:,}: {ending}", rows, ["Number", "Picked by", ""])
