@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.games import Insights
+from bot.wording.phrase import Phrase
 
 #: Goes up whenever a mended fault can change a score, so that `verify` can say so.
 ENGINE = 2
@@ -47,6 +48,8 @@ class Exclusion:
     line: int | None = None
     round: int | None = None
     overrun: bool = False
+    #: The reason as a key and values, for letters in other words. Older results lack it.
+    phrase: Phrase | None = None
 
 
 @dataclass
@@ -79,6 +82,11 @@ class TournamentResult:
     #: Of the matches, those that were played for this run, and those taken from an earlier one.
     played: int = 0
     reused: int = 0
+    #: `skipped` as a key and values.
+    skipped_phrase: Phrase | None = None
+
+    def skip(self, why: Phrase) -> None:
+        self.skipped, self.skipped_phrase, self.standings, self.unranked = str(why), why, [], []
 
     def standing_of(self, name: str) -> Standing | None:
         return next((row for row in self.standings if row.stands_for(name)), None)

@@ -17,7 +17,9 @@ from bot.engine.players import Player
 from bot.engine.tally import COURSE, MIX, REUSED, Tally, mix_step, phase_ends
 from bot.engine.tournament import Outcome
 from bot.games import Game, load_game
+from bot.protocol.program import Fault
 from bot.text import blank_addresses
+from bot.wording.phrase import Phrase, cleaned
 
 Rows = dict[str, list[int]]  # The players behind each row of a table.
 FIRST_REPETITIONS = 32  # Fewer would often stop on an interval that is narrow by luck.
@@ -62,17 +64,15 @@ def tournament_result(
         tournament.name,
         tournament.rounds,
         blind=tournament.blind,
-        skipped=outcome.skipped,
         passes=outcome.passes,
         sat_out=sat_out,
         ranked_by=WINS if setup.wins else None,
         noise=setup.noise,
         end_chance=setup.end_chance,
     )
-    result.excluded = [
-        Exclusion(name, blank_addresses(str(fault)), fault.line, fault.round, fault.overrun)
-        for name, fault in sorted(outcome.excluded.items())
-    ]
+    result.excluded = [_exclusion(*each) for each in sorted(outcome.excluded.items())]
+    if outcome.skipped:
+        result.skip(outcome.skipped)
     if not (tally := outcome.tally):
         return result
     result.repetitions = tally.repetitions
@@ -100,6 +100,12 @@ def tournament_result(
             ]
             result.insights = game.insights(own, seated)
     return result
+
+
+def _exclusion(name: str, fault: Fault) -> Exclusion:
+    told = cleaned(fault.told, blank_addresses)
+    facts = told if isinstance(told, Phrase) else None
+    return Exclusion(name, str(told), fault.line, fault.round, fault.overrun, facts)
 
 
 def _grouped(

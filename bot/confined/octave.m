@@ -48,9 +48,24 @@ function pattern = host_block_comment()
   pattern = '^[ \t]*[%#]\{[ \t]*$[\s\S]*?^[ \t]*[%#]\}[ \t]*$';
 end
 
+% As phrase.py packs one. The arguments after the key are names, each with its value as JSON.
+function text = host_phrase(key, varargin)
+  values = "";
+  if nargin > 1
+    values = sprintf('"%s": %s, ', varargin{:})(1:end - 2);
+  end
+  text = ['{"key": "', key, '", "values": {', values, '}}'];
+end
+
+function text = host_quoted(text)
+  text = text(1:min(end, 200));
+  text(text < 32) = " ";
+  text = ['"', strrep(strrep(text, '\', '\\'), '"', '\"'), '"'];
+end
+
 function host_report(out, mark, seat, round, line, message)
   message = regexprep(regexprep(message, '__seat\d+', ''), '\s+', ' ');
-  fprintf(out, "%s %d %d %d %s\n", mark, seat, round, line, message(1:min(end, 300)));
+  fprintf(out, "%s %d %d %d %s\n", mark, seat, round, line, message(1:min(end, 1500)));
   fflush(out);
 end
 
@@ -62,7 +77,7 @@ function host_report_error(out, seat, round, problem, names)
     end
   end
   if any(strcmp(problem.identifier, {"Octave:bad-alloc", "Octave:out-of-memory"}))
-    host_report(out, "?", seat, round, line, "it ran out of memory");
+    host_report(out, "?", seat, round, line, host_phrase("fault.memory"));
     exit();
   end
   host_report(out, "!", seat, round, line, regexprep(problem.message, ' near line \d+, column \d+', ''));
@@ -119,11 +134,12 @@ function host_play(in, out)
   seats = numel(seeds);
 
   listed = ~isempty(choices);
-  wanted = "a whole number above zero";
+  wanted = host_phrase("legal.above_zero");
   values = 1;
   if listed
-    wanted = strrep(choices, "\t", " or ");
     values = strsplit(choices, "\t");
+    quoted = cellfun(@host_quoted, values(1:min(end, 20)), "UniformOutput", false);
+    wanted = host_phrase("legal.listed", "moves", ["[", strjoin(quoted, ", "), "]"]);
     if strcmp(spelt, "numbers")
       values = str2double(values);
     elseif all(cellfun(@numel, values) == 1)
@@ -211,7 +227,8 @@ function host_play(in, out)
           moves(seat) = code;
         else
           host_report(out, "!", seat, round, first_line, ...
-                      sprintf("%s() returned %s, not %s", name, host_shown(move), wanted));
+                      host_phrase("fault.returned", "function", host_quoted(name), ...
+                                  "move", host_shown(move), "legal", wanted));
           plays{seat} = @(varargin) default;
           moves(seat) = ~listed;
         end
@@ -239,9 +256,10 @@ function host_play(in, out)
 end
 
 function text = host_shown(move)
-  text = ["a ", class(move), " of size ", mat2str(size(move))];
+  text = host_phrase("fault.array", "type", host_quoted(class(move)), ...
+                     "size", host_quoted(mat2str(size(move))));
   if (isnumeric(move) || ischar(move)) && ismatrix(move) && numel(move) < 20
-    text = mat2str(move);
+    text = host_quoted(mat2str(move));
   end
 end
 

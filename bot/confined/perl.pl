@@ -25,13 +25,22 @@ sub entry_line {
     return 0;
 }
 
+# As phrase.py packs one. Each value is JSON already.
+sub phrase {
+    my ($key, %values) = @_;
+    my $values = join ', ', map { qq("$_": $values{$_}) } sort keys %values;
+    return qq({"key": "$key", "values": {$values}});
+}
+
+sub quoted { '"' . substr($_[0], 0, 60) =~ s/[\0-\x1f]/ /gr =~ s/(["\\])/\\$1/gr . '"' }
+
 sub report {
     my ($mark, $line, $message) = @_;
     $message =~ s/package Seat\d+;\s*#line 1 "entry"|, <\$channel> \w+ \d+//g;
     $message =~ s/\s+/ /g;
     $message =~ s/Seat\d+(?:::|_)//g;
     utf8::encode($message) if utf8::is_utf8($message);
-    send_all("$mark ${\($current + 1)} $round $line " . substr($message, 0, 300) . "\n");
+    send_all("$mark ${\($current + 1)} $round $line " . substr($message, 0, 1500) . "\n");
 }
 
 sub report_error {
@@ -41,8 +50,8 @@ sub report_error {
 }
 
 $SIG{__DIE__} = sub { $last_line = entry_line() };
-$SIG{XCPU} = sub { report('?', entry_line(), 'it ran out of time'); $finished = 1; CORE::exit };
-END { report('?', entry_line(), 'it ran out of memory, or ended its own process') if !$finished }
+$SIG{XCPU} = sub { report('?', entry_line(), phrase('fault.time')); $finished = 1; CORE::exit };
+END { report('?', entry_line(), phrase('fault.memory_or_exit')) if !$finished }
 
 # Entries seed themselves from the clock and the process id, which would make a run unrepeatable.
 my (@states, @strides);
@@ -52,7 +61,7 @@ $$ = 1000;
     ($states[$current], $strides[$current]) = ($_[0], 0x9e3779b9) if @_;
     @_ ? CORE::srand($_[0]) : 1;
 };
-*CORE::GLOBAL::exit = sub { die 'exit is not allowed in an entry' };
+*CORE::GLOBAL::exit = sub { die phrase('fault.exit') . "\n" };
 
 send_all('R');
 my ($source, $name, $choices, undef, $players, $rounds, $noisy, @seeds) = map {
@@ -99,15 +108,17 @@ sub seat {
     compile_entry("package $own;\n#line 1 \"entry\"\n$text");
     my ($play) = grep { defined &$_ } map { "${_}::$name" } $own, map { "${own}_$_" } @packages;
     return \&$play if $play && !$@;
-    report_error($@ || "there is no sub named $name");
+    report_error($@ || phrase('fault.no_sub', name => quoted($name)));
     return sub { $default };
 }
 
 sub illegal {
     my ($move) = @_;
-    my $shown = !defined $move ? 'nothing' : ref $move ? 'a reference' : "'" . substr($move, 0, 40) . "'";
-    my $wanted = @choices ? join ' or ', @choices : 'a whole number above zero';
-    report('!', $first_line, "$name() returned $shown, not $wanted");
+    my $shown = !defined $move ? phrase('fault.nothing')
+        : ref $move ? phrase('fault.reference') : quoted("'" . substr($move, 0, 40) . "'");
+    my $moves = '[' . join(', ', map { quoted($_) } @choices[0 .. ($#choices < 19 ? $#choices : 19)]) . ']';
+    my $legal = @choices ? phrase('legal.listed', moves => $moves) : phrase('legal.above_zero');
+    report('!', $first_line, phrase('fault.returned', function => quoted($name), move => $shown, legal => $legal));
 }
 
 my @plays = map { seat($_) } 0 .. $#seeds;

@@ -12,6 +12,7 @@ from bot.contest.folder import Contest, log
 from bot.contest.form_rows import Sent, read_form
 from bot.intake import judge
 from bot.intake.judge import Verdict
+from bot.protocol.program import Fault
 from bot.report.replies import doubt, how_it_plays, what_is_taken
 from bot.store import entries
 from bot.text import folded, listed
@@ -115,4 +116,4 @@ def _problem(contest: Contest, sent: Sent, verdict: Verdict) -> str:
     if not verdict.problems:
         return f"there is no entry in it; expected {what_is_taken(contest.settings.game)}"
     first = verdict.problems[0]
-    return first.message + (f" (line {first.line})" if first.line else "")
+    return str(Fault(first.message, first.line))

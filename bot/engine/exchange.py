@@ -6,6 +6,7 @@ from bot.arrays import Integers
 from bot.protocol.program import LARGEST_MOVE, Fault
 from bot.protocol.wire import BLIND
 from bot.sandbox.seats import Seats, Table
+from bot.wording.phrase import phrase
 
 
 class Exchange:
@@ -54,7 +55,7 @@ class Exchange:
         """A host checks its own moves, so this is a process that has got past its host."""
         illegal = (given < self._table.default_move) | (given > self._highest)
         for owner in np.unique(self._owners[illegal]):
-            self._hosts[owner].fail(Fault("it sent a move that the game does not have"), round)
+            self._hosts[owner].fail(Fault(phrase("fault.unknown_move")), round)
         given[illegal] = self._table.default_move
 
     def _start_clocks(self, round: int) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from bot.arrays import Integers
 from bot.engine.players import Player
 from bot.games import Seating
-from bot.text import counted
+from bot.wording.phrase import Phrase, phrase
 
 BLOCK = 20
 
@@ -39,13 +39,13 @@ def seats_per_repetition(seating: Seating, players: Sequence[Player]) -> int:
     return seating.size * comb(len(players), seating.size)
 
 
-def too_few(seating: Seating, players: Sequence[Player]) -> str | None:
+def too_few(seating: Seating, players: Sequence[Player]) -> Phrase | None:
     """Why these players cannot make a tournament, or None if they can."""
     entries = sum(player.ranked for player in players)
     needed = max(1, (seating.size or 2) - (len(players) - entries))
     if entries >= needed:
         return None
-    return f"it needs {counted(needed, 'entry', 'entries')} that can play, and has {entries}"
+    return phrase("skipped.too_few", needed=needed, has=entries)
 
 
 def in_name_order(found: Integers) -> Integers:

@@ -17,6 +17,7 @@ from bot.games.unfolding import Request
 from bot.protocol.program import Fault
 from bot.sandbox.views import ViewSeats
 from bot.text import one_line
+from bot.wording.phrase import phrase
 
 
 class Match(Steps):
@@ -70,7 +71,7 @@ class FixedMove(Sitter):
                         known, passed = checked(request.legal, move), request.legal
                     match.moves[at] = copy(known)
                 except Illegal as cause:
-                    self._fail(match, _illegal("it plays", move, request, cause))
+                    self._fail(match, _illegal(move, request, cause, fixed=True))
         self.queue.clear()
 
 
@@ -108,7 +109,7 @@ class Process(Sitter):
                 try:
                     match.moves[at] = checked(request.legal, move)
                 except Illegal as cause:
-                    faults.setdefault(seat, _illegal("play() returned", move, request, cause))
+                    faults.setdefault(seat, _illegal(move, request, cause))
         waiting = {seat for _, _, seat, _ in self.queue} if faults else set()
         self.queue.clear()
         for seat, fault in faults.items():
@@ -134,9 +135,15 @@ class Process(Sitter):
         return text
 
 
-def _illegal(verb: str, move: Any, request: Request, cause: Illegal) -> Fault:
-    why = f" ({cause})" if isinstance(request.legal, Between | Shares) else ""
+def _illegal(move: Any, request: Request, cause: Illegal, fixed: bool = False) -> Fault:
+    """A `fixed` move is the entry itself, and no program's."""
     return Fault(
-        f"{verb} {one_line(repr(move), 60)}{why}, not {described(request.legal)}, when shown "
-        f"{one_line(json.dumps(request.shown, default=str), 300)}"
+        phrase(
+            "fault.illegal",
+            fixed=fixed,
+            move=one_line(repr(move), 60),
+            why=cause.why if isinstance(request.legal, Between | Shares) else "",
+            legal=described(request.legal),
+            view=one_line(json.dumps(request.shown, default=str), 300),
+        )
     )

@@ -135,4 +135,4 @@ def phase_ends(rounds: int) -> list[int]:
 
 def first_fault(*faults: Fault) -> Fault:
     """The one to report. The choice does not depend on how matches were batched."""
-    return min(faults, key=lambda f: (f.overrun, f.round or 0, f.line or 0, f.message))
+    return min(faults, key=lambda f: (f.overrun, f.round or 0, f.line or 0, str(f.message)))

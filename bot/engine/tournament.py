@@ -16,13 +16,14 @@ from bot.engine.tally import Tally
 from bot.engine.workers import Workers
 from bot.games import load_game
 from bot.protocol.program import Fault
+from bot.wording.phrase import Phrase
 
 
 @dataclass
 class Outcome:
     players: list[Player]  # The tally's lineups index this list.
     tally: Tally | None = None
-    skipped: str | None = None
+    skipped: Phrase | None = None
     excluded: dict[str, Fault] = field(default_factory=dict)
     passes: int = 0
 

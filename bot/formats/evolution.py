@@ -15,6 +15,7 @@ from bot.engine import seeds
 from bot.engine.tally import Tally
 from bot.engine.tournament import Outcome
 from bot.formats.round_robin import Call, rank_anew, rows_of
+from bot.wording.phrase import phrase
 
 SHARE = "share"
 DIED_OUT = 0.001  # Of the share that it began with.
@@ -40,7 +41,7 @@ def rank_by_ecology(call: Call, result: TournamentResult, outcome: Outcome) -> N
 
 def rank_by_moran(call: Call, result: TournamentResult, outcome: Outcome) -> None:
     if len(result.standings) > MOST_IN_MORAN:
-        _skip(result, f"`moran` takes at most {MOST_IN_MORAN} entries; use `ecology`")
+        result.skip(phrase("skipped.too_many", most=MOST_IN_MORAN))
     if result.skipped or (payoffs := _payoffs(call, result, outcome)) is None:
         return
     count = call.tournament.populations
@@ -75,13 +76,9 @@ def _payoffs(call: Call, result: TournamentResult, outcome: Outcome) -> Floats |
     against_players = np.array([means[members].mean(axis=0) for members in rows])
     payoffs = np.array([against_players[:, members].mean(axis=1) for members in rows]).T
     if payoffs.min() < 0:
-        _skip(result, "a population cannot live on scores below zero")
+        result.skip(phrase("skipped.negative"))
         return None
     return payoffs
-
-
-def _skip(result: TournamentResult, why: str) -> None:
-    result.skipped, result.standings, result.unranked = why, [], []
 
 
 def _even_steps(last: int) -> list[int]:

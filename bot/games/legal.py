@@ -6,14 +6,18 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from bot.text import listed
+from bot.wording.phrase import Phrase, phrase
 
 _MOST_LISTED = 12
 _ROUNDING = 1e-9
 
 
 class Illegal(ValueError):
-    """Its text says what is wrong with the move."""
+    def __init__(self, key: str, /, **values: Any) -> None:
+        self.why = phrase(key, **values)
+
+    def __str__(self) -> str:
+        return str(self.why)
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,13 @@ class Between:
     high: float
     whole: bool = False
 
-    def __str__(self) -> str:
-        return f"a {'whole ' * self.whole}number from {self.low:,} to {self.high:,}"
+    def described(self) -> Phrase:
+        return phrase("legal.between", low=f"{self.low:,}", high=f"{self.high:,}", whole=self.whole)
 
     def checked(self, move: Any) -> float:
         number = _number(move, self.whole)
         if not self.low <= number <= self.high:
-            raise Illegal(f"{number:,} is out of range")
+            raise Illegal("illegal.range", number=f"{number:,}")
         return number
 
     def sample(self, chance: Random) -> float:
@@ -44,20 +48,19 @@ class Shares:
     parts: int
     whole: bool = False
 
-    def __str__(self) -> str:
-        numbers = f"{self.parts} {'whole ' * self.whole}numbers"
-        return f"a list of {numbers} from 0 that add up to at most {self.total:,}"
+    def described(self) -> Phrase:
+        return phrase("legal.shares", parts=self.parts, total=f"{self.total:,}", whole=self.whole)
 
     def checked(self, move: Any) -> list[float]:
         if not isinstance(move, list):
-            raise Illegal("it is not a list")
+            raise Illegal("illegal.no_list")
         if len(move) != self.parts:
-            raise Illegal(f"there {'is' if len(move) == 1 else 'are'} {len(move)} of them")
+            raise Illegal("illegal.count", n=len(move))
         numbers = [_number(each, self.whole) for each in move]
         if min(numbers) < 0:
-            raise Illegal(f"{min(numbers):,} is below zero")
+            raise Illegal("illegal.negative", number=f"{min(numbers):,}")
         if (total := sum(numbers)) > self.total * (1 + _ROUNDING):
-            raise Illegal(f"these add up to {total:,.10g}")
+            raise Illegal("illegal.total", total=f"{total:,.10g}")
         return numbers
 
     def sample(self, chance: Random) -> list[float]:
@@ -95,20 +98,21 @@ def checked(legal: Legal, move: Any) -> Any:
         matches = [legal[legal.index(move)]] if move in legal else []
     # True equals 1, and stands for it only where there is no other number.
     if not matches or (type(move) is bool and not all(each in (0, 1) for each in legal)):
-        raise Illegal("it is not one of them")
+        raise Illegal("illegal.unlisted")
     return matches[0]
 
 
-def described(legal: Legal) -> str:
+def described(legal: Legal) -> Phrase:
     if legal is None:
-        return "anything that JSON holds"
+        return phrase("legal.anything")
     if isinstance(legal, Between | Shares):
-        return str(legal)
+        return legal.described()
     if len(legal) > 3 and all(type(each) is int for each in legal):
         if max(legal) - min(legal) + 1 == len(legal):
-            return str(Between(min(legal), max(legal), whole=True))
+            return Between(min(legal), max(legal), whole=True).described()
     shown = [repr(each) for each in legal[:_MOST_LISTED]]
-    return listed([*shown, "another legal move"] if len(legal) > _MOST_LISTED else shown, "or")
+    more = [phrase("legal.another")] * (len(legal) > _MOST_LISTED)
+    return phrase("legal.listed", moves=[*shown, *more])
 
 
 def sample(legal: Legal, chance: Random) -> Any:
@@ -122,8 +126,8 @@ def _as_json_has_it(move: Any) -> Any:
 
 def _number(move: Any, whole: bool) -> float:
     if type(move) not in (int, float) or not abs(move) < 1e300:
-        raise Illegal("text is no number" if isinstance(move, str) else "it is not a number")
+        raise Illegal("illegal.text" if isinstance(move, str) else "illegal.no_number")
     if whole and move != int(move):
-        raise Illegal(f"{move} is not whole")
+        raise Illegal("illegal.fraction", number=str(move))
     number: float = int(move) if whole else move
     return number

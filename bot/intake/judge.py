@@ -9,11 +9,12 @@ from bot.config import Settings
 from bot.intake.moves import legal_move, shape_of
 from bot.intake.trial import TABLE_SIZES, Trial, run_trial
 from bot.protocol.checks import checked_reading
-from bot.protocol.limits import LARGEST_MESSAGE, LONGEST_TEXT
+from bot.protocol.limits import LARGEST_MESSAGE, LONGEST_TEXT, OverLimit
 from bot.protocol.program import EntryFailed, Fault, Guard, Program
 from bot.protocol.reading import Problem, Reading, Request, refusal
 from bot.sandbox.jobs import ask, evaluate, prepared
 from bot.sandbox.process import template
+from bot.wording.phrase import Text, phrase
 
 PLAYERS, ROUNDS = 5, 100
 _READER_SECONDS, _READER_MEMORY_MB = 10, 512
@@ -26,7 +27,7 @@ _READER = ("bot.confined.reader.job", "bot.confined.reader.libraries", *_DOCUMEN
 class Verdict:
     status: str  # accepted, rejected, command, message or ignored
     program: Program | None = None
-    repairs: list[str] = field(default_factory=list)
+    repairs: list[Text] = field(default_factory=list)
     #: Why it was rejected; or for an accepted entry, likely slips.
     problems: list[Problem] = field(default_factory=list)
     probabilities: list[float] | None = None
@@ -37,7 +38,7 @@ class Verdict:
     by_table: bool = False
     #: These three are the reading's.
     unread: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Text] = field(default_factory=list)
     choices: list[Program] = field(default_factory=list)
 
     @property
@@ -66,8 +67,10 @@ class Verdict:
             "source": program and program.source,
             "blind": self.blind,
             "probabilities": self.probabilities,
-            "repairs": self.repairs,
-            "problems": [asdict(problem) for problem in self.problems],
+            "repairs": list(map(str, self.repairs)),
+            "problems": [
+                {"line": each.line, "message": str(each.message)} for each in self.problems
+            ],
         }
 
 
@@ -125,16 +128,13 @@ def _ask_reader(guard: Guard, request: Request, data: bytes) -> Any:
 
 
 def _too_hard() -> Reading:
-    limits = f"{_READER_SECONDS} seconds and {_READER_MEMORY_MB} MB"
     return Reading(
-        refusal(f"it could not be read within {limits}; send the entry alone, as plain text")
+        refusal(phrase("problem.too_hard", seconds=_READER_SECONDS, mb=_READER_MEMORY_MB))
     )
 
 
 def too_large() -> Reading:
-    return Reading(
-        refusal(f"it is too large to read: a message may be at most {LARGEST_MESSAGE // 10**6} MB")
-    )
+    return Reading(refusal(OverLimit("limit.message", mb=LARGEST_MESSAGE // 10**6).problem))
 
 
 def judge(
@@ -175,14 +175,12 @@ def judge(
 
 
 def _problem(fault: Fault, program: Program, guard: Guard) -> Problem:
-    message = str(replace(fault, line=None))
-    if "out of time" in message:
-        message += (
-            f". A move may take {guard.move_seconds:g} s, and {guard.average_move_seconds:g} s on "
-            "average; look for a loop that never ends"
-        )
-    elif "out of memory" in message:
-        message += f". An entry may use {guard.memory_mb} MB"
-    elif program.kind == "distribution" and message.startswith("NameError"):
-        message += ". A distribution may use num_players, num_rounds and math"
-    return Problem(fault.line, message)
+    told = replace(fault, line=None).told
+    if "out of time" in str(told):
+        limits = {"seconds": guard.move_seconds, "average": guard.average_move_seconds}
+        told = phrase("problem.time", fault=told, **limits)
+    elif "out of memory" in str(told):
+        told = phrase("problem.memory", fault=told, mb=guard.memory_mb)
+    elif program.kind == "distribution" and str(told).startswith("NameError"):
+        told = phrase("problem.unknown_name", fault=told)
+    return Problem(fault.line, told)

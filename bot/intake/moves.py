@@ -9,6 +9,7 @@ from bot.games import Game
 from bot.games.legal import Between, Illegal, Shares, checked, described
 from bot.protocol.program import EntryFailed, Fault, Program
 from bot.protocol.reading import MoveShape
+from bot.wording.phrase import phrase
 
 _COUNTED = re.compile(
     r"(?i)\b(?:\d+|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|hundred)\s+"
@@ -44,7 +45,7 @@ def legal_move(game: Game, program: Program) -> Program:
         move = checked(game.legal, json.loads(program.source))
         return replace(program, source=json.dumps(move, ensure_ascii=False, allow_nan=False))
     except Illegal as illegal:
-        wrong = str(illegal)
+        why = illegal.why
     except (ValueError, RecursionError):
-        wrong = "it could not be read"
-    raise EntryFailed(Fault(f"an entry must be {described(game.legal)}, but {wrong}"))
+        why = phrase("illegal.unreadable")
+    raise EntryFailed(Fault(phrase("problem.illegal", legal=described(game.legal), why=why)))

@@ -14,6 +14,7 @@ from bot.engine.tally import Played
 from bot.errors import GameSlip
 from bot.games import Game
 from bot.protocol.program import EntryFailed, Fault, Guard, Program
+from bot.wording.phrase import Text, phrase
 
 TABLE_SIZES = (2, 5, 20)
 LONGEST_CAST_TRIAL = 10_000
@@ -43,7 +44,7 @@ class Trial:
     grade: str | None = None
     slowing: Slowing | None = None
     #: The game's own slip, which is for the organizer and does not count against the entry.
-    house_fault: str | None = None
+    house_fault: Text | None = None
 
 
 def run_trial(
@@ -63,13 +64,14 @@ def run_trial(
         try:
             played = _play(setup, program, [[house_program(game, n) for n in t] for t in tables])
         except GameSlip as slip:
-            return replace(trial, house_fault=f"could not play, as the game slipped: {slip}")
+            return replace(trial, house_fault=phrase("trial.game_slipped", error=str(slip)))
         except EntryFailed as failure:
             raise EntryFailed(_at_table(failure.fault, game, len(tables[0]) + 1)) from None
         for match, table in enumerate(tables):
             if faults := played.failures.get(match):
                 name, fault = min(faults.items())
-                trial.house_fault = f"{list(chain(*tables))[int(name.split()[1])]} failed: {fault}"
+                name = list(chain(*tables))[int(name.split()[1])]
+                trial.house_fault = phrase("trial.house_failed", name=name, fault=fault.told)
             else:
                 trial.scores[_label(table)] = _plain(played.points[match, 0, 0])
     if not game.seating.entries_meet:
@@ -136,7 +138,7 @@ def _label(opponents: list[str]) -> str:
 def _at_table(fault: Fault, game: Game, size: int) -> Fault:
     if not game.seating.one_table or not fault.round or fault.overrun:
         return fault
-    return replace(fault, message=f"{fault.message}, at a table of {size}")
+    return replace(fault, message=phrase("fault.at_table", fault=fault.message, players=size))
 
 
 def _fault(setup: MatchSetup, program: Program, opponents: list[Program]) -> Fault | None:

@@ -19,11 +19,12 @@ from bot.store import holds, letters, messages
 from bot.store.holds import Hold, Reason
 from bot.store.letters import Posted
 from bot.store.messages import Message, Outcome
+from bot.wording.phrase import Text, phrase
 
 #: What became of a message, and a few words for the log.
 Decision = tuple[Outcome, str]
 HOUR = 3600
-_PICK_OR_ENTRY = "the number was taken to pick one of the entries that you sent before"
+_PICK_OR_ENTRY = phrase("doubt.pick")
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,8 @@ def _with_pick(case: Case) -> Case:
     among = asked if case.letter else holds.waiting(store, case.sender)[::-1]
     if not (hold := next((each for each in among if each and each.reason == Reason.SEVERAL), None)):
         return case
-    offered, unsure = held.change_in(hold), [] if case.letter else [_PICK_OR_ENTRY]
+    offered = held.change_in(hold)
+    unsure: list[Text] = [] if case.letter else [_PICK_OR_ENTRY]
     picked = dict(enumerate(offered.choices, 1)).get(number)
     if not picked and case.reading.candidate and "move" in case.contest.settings.game.kinds:
         return case  # It picks nothing, so it is the move itself.

@@ -47,7 +47,7 @@ def reject(case: Case, verdict: Verdict, kind: str = "rejection", about: str = "
     template = "unclear" if earlier and not verdict.sure else "rejection"
     text = about_entry(case, template, verdict, earlier=earlier, closed=case.closed)
     reply(case, kind, text, about=about)
-    return Outcome.REJECTED, verdict.problems[0].message.rstrip(".")
+    return Outcome.REJECTED, str(verdict.problems[0].message).rstrip(".")
 
 
 def request(case: Case, action: str) -> Decision:

@@ -20,10 +20,13 @@ from bot.protocol.reading import (
     refusal,
 )
 from bot.shapes import adapter
-from bot.text import ADDRESS, NAME_LENGTH, listed, one_line, printable
+from bot.text import ADDRESS, NAME_LENGTH, one_line, printable
+from bot.wording.catalogue import built_in
+from bot.wording.phrase import Phrase, Text, cleaned, phrase
 
 _PYTHON_KINDS = ("class", "function", "distribution", "move")
-_MOST_REMARKS, _LONGEST_REMARK = 10, 800
+_MOST_REMARKS, _LONGEST_REMARK = 10, 20_000
+_CLAIMS = ("doubt.", "fault.", "file.", "legal.", "limit.", "problem.", "reading.", "repair.")
 
 
 class FalseReading(Exception):
@@ -45,8 +48,8 @@ def checked_reading(answer: Any, request: Request) -> Reading:
         sender and (one_line(sender[0]), sender[1].lower()),
         printable(reading.excerpt[:LONGEST_EXCERPT]),
         reading.reaction,
-        _lines(reading.unread),
-        _lines(reading.doubts),
+        [one_line(words) for words in reading.unread[:_MOST_REMARKS]],
+        _remarks(reading.doubts),
         reading.pick,
         reading.about and one_line(reading.about, LONGEST_ABOUT),
     )
@@ -93,22 +96,44 @@ def _can_be_chosen(program: Program, request: Request) -> bool:
 def _checked_candidate(candidate: Candidate, request: Request) -> Candidate:
     program, problems = candidate.program, candidate.problems
     if program and len(program.source) > LONGEST_SOURCE:
-        return refusal(f"it is too large to read: {TOO_LONG}")
+        return refusal(TOO_LONG)
     if program and program.language not in request.languages:
-        taken = listed([language.title() for language in request.languages], "or")
-        problems = [
-            Problem(None, f"it is in {program.language.title()}, and this contest takes {taken}")
-        ]
-    repairs, warnings = _lines(candidate.repairs), _tidy(candidate.warnings)
+        taken = [language.title() for language in request.languages]
+        wrong = phrase("problem.language", language=program.language.title(), taken=taken)
+        problems = [Problem(None, wrong)]
+    repairs, warnings = _remarks(candidate.repairs), _tidy(candidate.warnings)
     return Candidate(program, repairs, _tidy(problems), warnings, candidate.choices)
 
 
-def _lines(remarks: list[str]) -> list[str]:
-    return [one_line(remark) for remark in remarks[:_MOST_REMARKS]]
+def checked_text(claim: Text) -> Text:
+    """A phrase must be one that confined code has use for, with values that fit its sentence."""
+    if isinstance(claim, str):
+        return one_line(claim)
+    try:
+        tidy: Phrase = cleaned(claim, one_line)
+        if _is_well_worded(tidy) and len(str(tidy)) <= _LONGEST_REMARK:
+            return tidy
+    except Exception as error:  # Its values may be anything, and so may what they cause.
+        raise FalseReading("the reader claimed a phrase with the wrong values") from error
+    raise FalseReading("the reader claimed an unknown phrase")
+
+
+def _is_well_worded(value: Any) -> bool:
+    if isinstance(value, Phrase):
+        entry = built_in().get(value.key) if value.key.startswith(_CLAIMS) else None
+        has_its_values = entry is not None and set(entry.variables) == set(value.values)
+        return has_its_values and _is_well_worded(list(value.values.values()))
+    if isinstance(value, list):
+        return all(map(_is_well_worded, value))
+    return isinstance(value, str) or (isinstance(value, int | float) and abs(value) < 1e30)
+
+
+def _remarks(remarks: list[Text]) -> list[Text]:
+    return [checked_text(remark) for remark in remarks[:_MOST_REMARKS]]
 
 
 def _tidy(problems: list[Problem]) -> list[Problem]:
     return [
-        Problem(max(0, each.line or 0) or None, one_line(each.message, _LONGEST_REMARK))
+        Problem(max(0, each.line or 0) or None, checked_text(each.message))
         for each in problems[:_MOST_REMARKS]
     ]

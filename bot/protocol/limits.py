@@ -1,5 +1,7 @@
 """How much one message may hold. Each is well above what people really send."""
 
+from bot.wording.phrase import phrase
+
 LARGEST_MESSAGE = 25_000_000
 MOST_PARTS = 200
 DEEPEST = 20
@@ -11,4 +13,10 @@ MOST_CELLS = 200_000
 
 
 class OverLimit(Exception):
-    """A message is past a limit, which the text names."""
+    """A message is past a limit."""
+
+    def __init__(self, key: str, /, **values: int) -> None:
+        self.problem = phrase("problem.too_large", limit=phrase(key, **values))
+
+    def __str__(self) -> str:
+        return str(self.problem)

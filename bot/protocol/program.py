@@ -6,6 +6,8 @@ from functools import cache
 from importlib.util import find_spec, source_hash
 from pathlib import Path
 
+from bot.wording.phrase import Text, phrase
+
 FILE_NAME = "<entry>"
 ADAPTER_LINE = 1_000_000  # An adapter's lines count from here, far past any entry's.
 LARGEST_MOVE = 2**63 - 1
@@ -56,20 +58,27 @@ class Guard:
 class Fault:
     """An entry's own failure. The bot's failures are `BotError`s, and exclude nobody."""
 
-    message: str
+    message: Text
     line: int | None = None
     round: int | None = None
     #: Out of time or memory, or killed: the one kind that can depend on the batch or the machine.
     overrun: bool = False
 
+    @property
+    def told(self) -> Text:
+        """The message with its round and line."""
+        told = self.message
+        if self.round:
+            told = phrase("fault.in_round", round=self.round, fault=told)
+        return phrase("fault.at_line", what=told, line=self.line) if self.line else told
+
     def __str__(self) -> str:
-        when = f"round {self.round}: " if self.round else ""
-        return when + self.message + (f" (line {self.line})" if self.line else "")
+        return str(self.told)
 
 
 class EntryFailed(Exception):
     def __init__(self, fault: Fault) -> None:
-        super().__init__(str(fault))
+        super().__init__(fault)
         self.fault = fault
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.protocol.program import Program
+from bot.wording.phrase import Text, phrase
 
 LONGEST_SOURCE, LONGEST_EXCERPT, MOST_TOKENS, MOST_CHOICES = 100_000, 2000, 20, 9
 LONGEST_ABOUT = 300
-TOO_LONG = f"an entry may be at most {LONGEST_SOURCE // 1000} KB"
+TOO_LONG = phrase("problem.too_large", limit=phrase("limit.entry", kb=LONGEST_SOURCE // 1000))
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Request:
 @dataclass(frozen=True)
 class Problem:
     line: int | None
-    message: str
+    message: Text
 
 
 @dataclass
@@ -60,7 +61,7 @@ class Candidate:
     """Something that was meant as an entry. With problems, `program` is only what was read."""
 
     program: Program | None = None
-    repairs: list[str] = field(default_factory=list)
+    repairs: list[Text] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     #: Likely slips that do not stop it from playing.
     warnings: list[Problem] = field(default_factory=list)
@@ -82,7 +83,7 @@ class Reading:
     reaction: bool = False
     #: The sender's words that were not understood, in their order, and other reasons for doubt.
     unread: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Text] = field(default_factory=list)
     #: The whole message is one number, such as "2" or "the second", which may pick a choice.
     pick: int | None = None
     #: From an `About:` line: the author's own words about the entry, for the public site.
@@ -93,5 +94,5 @@ class Reading:
         return not (self.unread or self.doubts)
 
 
-def refusal(message: str, line: int | None = None, program: Program | None = None) -> Candidate:
+def refusal(message: Text, line: int | None = None, program: Program | None = None) -> Candidate:
     return Candidate(program, problems=[Problem(line, message)])

@@ -11,8 +11,8 @@ Moves are native 64-bit integers, after the marker MOVES. Before that marker may
     ! SEAT ROUND LINE MESSAGE    that seat failed, and plays the default move from now on
     ? SEAT ROUND LINE MESSAGE    the process ran out of time or memory, and is done
 
-Seats count from 1, and 0 stands for all of them. Any other text is the last words of a process
-that crashed or was stopped.
+Seats count from 1, and 0 stands for all of them. A MESSAGE is a phrase as JSON, or else the
+interpreter's own error. Any other text is the last words of a process that crashed or was stopped.
 
 In a game that unfolds, a message is a 64-bit length and then JSON: a list of [seat, wants a move,
 view or news]. Its answer is a line of JSON with an item for each, after any fault lines. The fields

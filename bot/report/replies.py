@@ -44,7 +44,10 @@ def about_entry(
         doubt=doubt(verdict),
         source=source[:longest],
         unshown=len(source[longest:]),
-        problems=[(problem, _lines_around(source, problem)) for problem in verdict.problems[:3]],
+        problems=[
+            (Problem(problem.line, str(problem.message)), _lines_around(source, problem))
+            for problem in verdict.problems[:3]
+        ],
         has_blind=any(tournament.blind for tournament in settings.tournaments),
         **values,
     )
@@ -83,7 +86,7 @@ def _moves(game: Game) -> str:
     """Each move with its meaning; or a phrase, where the moves mean only themselves."""
     telling = {move: meaning for move, meaning in game.moves.items() if meaning != str(move)}
     if game.moves and not any(telling.values()):
-        return described(list(game.moves))
+        return str(described(list(game.moves)))
     shown = [f"{m!r} ({telling[m]})" if telling.get(m) else repr(m) for m in game.moves]
     return listed(shown, "or")
 
@@ -111,7 +114,7 @@ def _about_tournament(tournament: Tournament, game: Game) -> str:
 
 
 def what_is_taken(game: Game) -> str:
-    return " or ".join(described(game.legal) if k == "move" else f"a {k}" for k in game.kinds)
+    return " or ".join(str(described(game.legal)) if k == "move" else f"a {k}" for k in game.kinds)
 
 
 def doubt(found: Reading | Verdict) -> str:
@@ -120,7 +123,7 @@ def doubt(found: Reading | Verdict) -> str:
     if rest := len(found.unread[_MOST_DOUBTS:]):
         quoted.append(f"{rest} more")
     sentences = [f"These words were not understood: {listed(quoted)}."] if quoted else []
-    if reasons := [one_line(each, _LONGEST_DOUBT) for each in found.doubts[:_MOST_DOUBTS]]:
+    if reasons := [one_line(str(each), _LONGEST_DOUBT) for each in found.doubts[:_MOST_DOUBTS]]:
         sentences.append(f"There is doubt because {listed(reasons).rstrip('.')}.")
     return " ".join(sentences)
 

@@ -4,16 +4,20 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.errors import SandboxError
+from bot.protocol.checks import FalseReading, checked_text
 from bot.protocol.program import FILE_NAME, EntryFailed, Fault
 from bot.protocol.wire import READY
 from bot.sandbox.process import POLL_SECONDS, Process
 from bot.text import one_line
+from bot.wording.phrase import Text, phrase, unpacked
 
 START_SECONDS = 30
 _GRACE_POLLS = 50
+_LONGEST_FAULT = 800
 _PYTHON_FRAME = re.compile(rf'File "{FILE_NAME}", line (\d{{1,9}})'.encode())
 _FAULT_LINE = re.compile(rb"([!?]) (\d{1,9}) (\d{1,18}) (\d{1,9}) (.*)\n")
 
@@ -29,9 +33,19 @@ def parse_fault(text: bytes) -> FaultLine | None:
     if not (found := _FAULT_LINE.match(text)):
         return None
     mark, seat, round, line, message = found.groups()
-    said = one_line(message.decode(errors="replace"))
+    said = _claimed(message.decode(errors="replace"))
     fault = Fault(said, int(line) or None, int(round) or None, overrun=mark == b"?")
     return FaultLine(fault, int(seat), found.end())
+
+
+@lru_cache(maxsize=256)  # Often every seat of a batch fails alike.
+def _claimed(message: str) -> Text:
+    """An entry's own error may look like a phrase, and is then only that error."""
+    try:
+        said = checked_text(unpacked(message))
+    except FalseReading:
+        return one_line(message)
+    return said if len(str(said)) <= _LONGEST_FAULT else one_line(str(said))
 
 
 @dataclass
@@ -83,10 +97,10 @@ class Conversation:
         words += self._drain()
         self.process.check_template()
         if words.startswith(b"Stack (most recent"):
-            return self._failure("it ran out of time", words)
+            return self._failure("fault.time", words)
         if re.search(rb"MemoryError|[Oo]ut of memory", words):
-            return self._failure("it ran out of memory", words)
-        return self._failure("it crashed, or ended its own process", words)
+            return self._failure("fault.memory", words)
+        return self._failure("fault.crash", words)
 
     def check_clock(self) -> None:
         cpu, asleep = self.process.usage()
@@ -106,7 +120,7 @@ class Conversation:
             or used - self._start_up > self.total_seconds
         ):
             self.process.interrupt()
-            raise self._failure("it ran out of time", self._drain(wait=True))
+            raise self._failure("fault.time", self._drain(wait=True))
 
     def _drain(self, wait: bool = False) -> bytes:
         """Whatever else it has to say, within a moment and a limit."""
@@ -121,7 +135,7 @@ class Conversation:
         return words
 
     def _failure(self, cause: str, words: bytes) -> EntryFailed:
-        return EntryFailed(Fault(cause, _line_in(words), overrun=True))
+        return EntryFailed(Fault(phrase(cause), _line_in(words), overrun=True))
 
     def _broken(self, words: bytes) -> SandboxError:
         said = one_line(words.decode(errors="replace")) or "it ended at once"

@@ -15,6 +15,7 @@ from bot.protocol.wire import pack_fields
 from bot.sandbox.conversation import Conversation, parse_fault
 from bot.sandbox.process import Template, template_for
 from bot.shapes import adapter
+from bot.wording.phrase import phrase
 
 LONGEST_ANSWER = 8 << 20
 
@@ -50,7 +51,7 @@ def evaluate(
     if isinstance(weights, list) and len(weights) <= LARGEST_WEIGHTED:
         if all(type(w) is float and w >= 0 for w in weights) and 0 < sum(weights) < inf:
             return tuple(weights)
-    raise EntryFailed(Fault("it did not give a list of probabilities"))
+    raise EntryFailed(Fault(phrase("fault.no_weights")))
 
 
 def prepared(program: Program, guard: Guard) -> Program:

@@ -95,7 +95,7 @@ def test_chance_follows_the_seat_whatever_the_width(language, body):
 )
 def test_faults_have_a_line_and_a_round(language, body, cause, line, round):
     fault = one_match([entry(language, body), SILENT, SILENT], 5, DILEMMA, QUICK).faults["0"]
-    assert cause in fault.message and (fault.line, fault.round) == (line, round)
+    assert cause in str(fault.message) and (fault.line, fault.round) == (line, round)
 
 
 def test_the_kernel_confines_perl(tmp_path):

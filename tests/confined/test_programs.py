@@ -80,7 +80,7 @@ def test_what_surrounds_a_player_does_not_change_it(source):
 
 def test_a_demo_does_not_decide_between_two_players():
     source = "def a(m, t): return 1\ndef b(m, t): return 0\ndef demo(): print(a([], []))"
-    assert "which function should play" in read(source).problems[0].message
+    assert "which function should play" in str(read(source).problems[0].message)
 
 
 def test_all_problems_are_named_at_once():
@@ -92,14 +92,14 @@ def test_a_refusal_in_play_names_the_others():
     source = "def play(m, t):\n    if m: exec('')\n    return eval('1') if t else 1"
     assert [warning.line for warning in read(source).warnings] == [2, 3]
     fault = one_match([entry(source), ZERO], 3, GAME).faults["0"]
-    assert (fault.line, fault.round) == (2, 2) and "`eval` (line 3)" in fault.message
+    assert (fault.line, fault.round) == (2, 2) and "`eval` (line 3)" in str(fault.message)
 
 
 @pytest.mark.parametrize("name", ["nowhere", "normcdf"])
 def test_octave_names_a_missing_function(name):
     program = entry(f"function r = play(a, b)\n  r = {name}(1);\nend\n")
     fault = one_match([program, ZERO], 3, GAME).faults["0"]
-    assert f"'{name}' undefined" in fault.message and fault.line == 2
+    assert f"'{name}' undefined" in str(fault.message) and fault.line == 2
 
 
 @pytest.mark.parametrize(

@@ -111,9 +111,8 @@ class P:
         str(one_match(field, 2).faults["0"])
         == "round 2: ValueError: [2, 2, 'ready', 'play', [7], 'play', [7]] (line 11)"
     )
-    assert (
-        "[None, None, 'ready', 'play', None, 'play', None]"
-        in one_match(field, 2, blind=True).faults["0"].message
+    assert "[None, None, 'ready', 'play', None, 'play', None]" in str(
+        one_match(field, 2, blind=True).faults["0"].message
     )
 
 
@@ -149,7 +148,7 @@ def failing(line):
 def test_a_failing_entry_is_excluded_as_though_it_had_never_entered(line, cause):
     outcome = tournament(FIELD | {"faulty": failing(line)}, 10, 4, guard=QUICK)
     fault = outcome.excluded["faulty"]
-    assert cause in fault.message and (fault.line, fault.round) == (5, 7)
+    assert cause in str(fault.message) and (fault.line, fault.round) == (5, 7)
     assert totals(outcome) == totals(tournament(FIELD, 10, 4))
 
 
@@ -157,7 +156,9 @@ def test_a_loop_cannot_catch_its_way_past_the_clock():
     stubborn = playing(
         "while True:\n    try:\n        while True: pass\n    except BaseException: pass"
     )
-    assert "out of time" in one_match([stubborn, weights("[1]")], guard=QUICK).faults["0"].message
+    assert "out of time" in str(
+        one_match([stubborn, weights("[1]")], guard=QUICK).faults["0"].message
+    )
 
 
 @pytest.mark.parametrize("move", ["2.0", "numpy.int8(2)", "numpy.float32(2)", "2**63 - 1"])
@@ -228,9 +229,8 @@ def test_changing_the_histories_harms_nobody_else():
 
 
 def test_too_few_entries_skip_the_tournament():
-    assert (
-        "needs 2 entries"
-        in tournament({"a": playing("return 1"), "b": playing("return 0")}).skipped
+    assert "needs 2 entries" in str(
+        tournament({"a": playing("return 1"), "b": playing("return 0")}).skipped
     )
 
 

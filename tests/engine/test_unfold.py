@@ -103,7 +103,7 @@ def test_an_entry_that_links_its_seats_never_holds_both_hands():
 )
 def test_a_failing_entry_is_told_why_and_takes_nobody_with_it(move, cause):
     outcome = tournament(FIELD | {"faulty": function(move)}, 1, 2, game(HIGH_CARD), QUICK)
-    assert list(outcome.excluded) == ["faulty"] and cause in outcome.excluded["faulty"].message
+    assert list(outcome.excluded) == ["faulty"] and cause in str(outcome.excluded["faulty"].message)
     assert totals(outcome) == totals(tournament(FIELD, 1, 2, game(HIGH_CARD)))
 
 

@@ -109,7 +109,7 @@ def _say_filed(entry: "Entry", number: int, verdict: "Verdict") -> None:
         say(f"The reading is unsure. {doubt(verdict)}")
     for line in [
         *(f"The bot {repair}." for repair in verdict.repairs),
-        *(each.message for each in verdict.problems),
+        *(str(each.message) for each in verdict.problems),
     ]:
         say(line)
 

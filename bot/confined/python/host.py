@@ -153,7 +153,9 @@ class Host:
                 try:
                     moves[seat] = self.moves.plain(move)
                 except IllegalMove as wanted:
-                    fault = faults.illegal_move(move, wanted, self.functions[seat], self.source)
+                    fault = faults.illegal_move(
+                        move, wanted.args[0], self.functions[seat], self.source
+                    )
                     moves[seat] = self._fail(seat, fault, round)
                 except BaseException as error:
                     moves[seat] = self._fail(seat, error, round)

@@ -7,10 +7,11 @@ from typing import Any
 
 from bot.protocol.program import LARGEST_MOVE
 from bot.protocol.wire import MOVES
+from bot.wording.phrase import phrase
 
 
 class IllegalMove(Exception):
-    """Its text says what a move should have been."""
+    """Its argument is a phrase for what a move should have been."""
 
 
 class Numbers:
@@ -32,9 +33,9 @@ class Numbers:
     def plain(self, move: Any) -> Any:
         number = _whole_number(move)
         if number is None or number < 1:
-            raise IllegalMove("a whole number above zero")
+            raise IllegalMove(phrase("legal.above_zero"))
         if number > LARGEST_MOVE:
-            raise IllegalMove("a whole number below 2**63")
+            raise IllegalMove(phrase("legal.below_limit"))
         return number
 
     def seen(self, news: bytes) -> Iterable[Any]:
@@ -68,7 +69,7 @@ class Choices:
             move = int(move)
         value = str.__str__(move) if isinstance(move, str) else _whole_number(move)
         if value not in self._choices:
-            raise IllegalMove(" or ".join(map(repr, self._choices)))
+            raise IllegalMove(phrase("legal.listed", moves=list(map(repr, self._choices))))
         return self._choices[self._choices.index(value)]
 
     def seen(self, news: bytes) -> Iterable[Any]:

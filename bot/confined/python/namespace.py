@@ -21,7 +21,7 @@ from bot.confined.python.policy import (
     is_refused,
     not_importable,
 )
-from bot.confined.python.refusals import Unavailable, not_allowed, refuse
+from bot.confined.python.refusals import Unavailable, not_allowed, read_only, refuse
 from bot.confined.python.seat_random import CURRENT_RANDOM, SEAT, RandomModule
 from bot.confined.python.stand_ins import MODULE_NAME, PARTIAL, keep_registries_apart, stand_in
 
@@ -90,7 +90,7 @@ def _writable(target: Any) -> Any:
     if isinstance(target, ModuleType | RandomModule) or (
         isinstance(target, type | FunctionType) and target.__module__ != MODULE_NAME
     ):
-        raise TypeError("an entry may not change an imported module, class or function")
+        raise read_only()
     return target
 
 
@@ -121,7 +121,7 @@ def _import(
 def _need(*names: str) -> None:
     for name in names:
         if not is_importable(name, EXTRA):
-            raise ModuleNotFoundError(not_importable(name), name=name)
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 def _is_extra(name: str) -> bool:

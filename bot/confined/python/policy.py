@@ -16,6 +16,7 @@ from RestrictedPython.transformer import INSPECT_ATTRIBUTES, RestrictingNodeTran
 
 from bot.confined.python.stand_ins import PARTIAL
 from bot.protocol.program import ADAPTER_LINE, FILE_NAME
+from bot.wording.phrase import Phrase, Text, packed, phrase
 
 MODULES = """
     random math statistics collections itertools functools operator heapq bisect fractions
@@ -65,8 +66,8 @@ def is_importable(module: str, extra: Collection[str] = ()) -> bool:
     return listed or module.partition(".")[0] in extra
 
 
-def not_importable(module: str) -> str:
-    return f"`{module}` cannot be imported in this contest"
+def not_importable(module: str) -> Phrase:
+    return phrase("fault.not_importable", name=module)
 
 
 def compile_entry(tree: ast.Module, policy: bool = True) -> CodeType:
@@ -77,7 +78,7 @@ def compile_entry(tree: ast.Module, policy: bool = True) -> CodeType:
     return result.code
 
 
-def refusals(tree: ast.Module) -> list[tuple[int, str]]:
+def refusals(tree: ast.Module) -> list[tuple[int, Text]]:
     """The line and the reason for each thing that is refused if it runs."""
     policy = EntryPolicy()
     policy.visit(deepcopy(tree))
@@ -118,9 +119,9 @@ class EntryPolicy(RestrictingNodeTransformer):
     _self: str | None = None
     _in_try = False
     #: Each refusal's line and reason, and the message that its call will raise.
-    refused: list[tuple[int, str, ast.Constant]]
+    refused: list[tuple[int, Text, ast.Constant]]
 
-    def error(self, node: ast.AST, info: str) -> None:
+    def error(self, node: ast.AST, info: Text) -> None:
         raise _Refusal(info)
 
     def visit(self, node: ast.AST) -> Any:
@@ -130,18 +131,19 @@ class EntryPolicy(RestrictingNodeTransformer):
             stores = not isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
             if stores or not isinstance(node, ast.expr | ast.stmt):
                 raise
-            message = ast.Constant(str(refusal))
-            self.refused.append((node.lineno, str(refusal), message))
-            call = ast.Call(ast.Name(REFUSE, ast.Load()), [message], [])
+            message = ast.Constant(packed(reason := refusal.args[0]))
+            self.refused.append((node.lineno, reason, message))
+            opens_file = ast.Constant(reason == phrase("fault.not_allowed", name="open"))
+            call = ast.Call(ast.Name(REFUSE, ast.Load()), [message, opens_file], [])
             return _at(node, call if isinstance(node, ast.expr) else ast.Expr(call))
 
     def not_allowed(self, node: ast.AST) -> None:
-        what = "async code" if "Async" in (name := type(node).__name__) else name
-        self.error(node, f"{what} is not allowed in an entry")
+        what = phrase("fault.async") if "Async" in (name := type(node).__name__) else name
+        self.error(node, phrase("fault.syntax", name=what))
 
     def check_name(self, node: Any, name: str | None, allow_magic_methods: bool = False) -> None:
         if name and _is_unknown_dunder(name):
-            self.error(node, f"`{name}` is not allowed: an entry may not look inside Python")
+            self.error(node, phrase("fault.inside_python", name=name))
 
     def visit_Module(self, node: ast.Module) -> ast.AST:
         for statement in node.body:
@@ -160,12 +162,12 @@ class EntryPolicy(RestrictingNodeTransformer):
         # Whichever is met first names the others, so that one letter is enough to mend them all.
         for line, reason, message in self.refused:
             others = [
-                f"{other.partition(' is ')[0]} (line {at})"
+                phrase("fault.at_line", what=_subject_of(other), line=at)
                 for at, other, _ in self.refused[:8]
                 if (at, other) != (line, reason)
             ]
             if others:
-                message.value = f"{reason}; nor, if it runs, is {', '.join(others)}"
+                message.value = packed(phrase("fault.and_others", fault=reason, others=others))
         return node
 
     def visit_Try(self, node: ast.Try) -> ast.AST:
@@ -180,7 +182,7 @@ class EntryPolicy(RestrictingNodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.AST:
         self.check_name(node, node.id)
         if node.id in REFUSED_BUILTINS and node.id not in self._bound:
-            self.error(node, f"`{node.id}` is not allowed in an entry")
+            self.error(node, phrase("fault.not_allowed", name=node.id))
         return node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
@@ -191,7 +193,7 @@ class EntryPolicy(RestrictingNodeTransformer):
         if isinstance(node.ctx, ast.Load) or on_self:
             return node
         if (root := _root_name(node)) in self._imported:
-            self.error(node, f"`{root}` is imported, and an entry may not change it")
+            self.error(node, phrase("fault.imported", name=root))
         guard = ast.Call(ast.Name(WRITE_GUARD, ast.Load()), [node.value], [])
         node.value = _at(node.value, guard)
         return node
@@ -236,7 +238,7 @@ class EntryPolicy(RestrictingNodeTransformer):
 
     def _check_attribute(self, node: ast.AST, attribute: str) -> None:
         if is_refused(attribute):
-            self.error(node, f"`.{attribute}` is not allowed: an entry may not look inside Python")
+            self.error(node, phrase("fault.inside_python", name=f".{attribute}"))
 
 
 # Syntax that the stock policy rewrites or refuses, and that needs neither.
@@ -246,6 +248,14 @@ for _syntax in """
     TypeVarTuple With comprehension match_case
     """.split():
     setattr(EntryPolicy, f"visit_{_syntax}", RestrictingNodeTransformer.node_contents_visit)
+
+
+def _subject_of(reason: Text) -> Text:
+    """What was refused. A plain string is RestrictedPython's own."""
+    if isinstance(reason, str):
+        return reason.partition(" is ")[0]
+    name: Text = reason.values["name"]
+    return name if reason.key == "fault.syntax" else f"`{name}`"
 
 
 def _at(place: ast.AST, node: Any) -> Any:

@@ -1,6 +1,11 @@
-"""What happens when an entry uses a thing that it may not. Until then, the thing does no harm."""
+"""What happens when an entry uses a thing that it may not. Until then, the thing does no harm.
+
+Each message is a packed phrase. An entry can catch these, and is to get hold of nothing but text.
+"""
 
 from typing import Any, NoReturn
+
+from bot.wording.phrase import Phrase, packed, phrase
 
 
 class Refused(BaseException):
@@ -11,15 +16,23 @@ class NoFiles(FileNotFoundError, PermissionError):
     """An entry that copes without its file may go on."""
 
 
-def refuse(message: str) -> NoReturn:
-    raise (NoFiles if message.startswith("`open`") else Refused)(message)
+class ReadOnly(TypeError):
+    """A write to what an entry's seats share."""
+
+
+def read_only() -> ReadOnly:
+    return ReadOnly(packed(phrase("fault.read_only")))
+
+
+def refuse(message: str, opens_file: bool = False) -> NoReturn:
+    raise (NoFiles if opens_file else Refused)(message)
 
 
 class Unavailable:
     """Stands for a module that is not allowed, or for anything taken from one."""
 
-    def __init__(self, message: str) -> None:
-        vars(self)["_message"] = message
+    def __init__(self, why: Phrase) -> None:
+        vars(self)["_message"] = packed(why)
 
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
@@ -37,7 +50,7 @@ class Unavailable:
 
 
 def not_allowed(name: str) -> Unavailable:
-    return Unavailable(f"`{name}` is not allowed in an entry")
+    return Unavailable(phrase("fault.not_allowed", name=name))
 
 
 for _use in """

@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from bot.confined.python.refusals import not_allowed
+from bot.confined.python.refusals import not_allowed, read_only
 from bot.confined.python.seat_clock import Clock, datetime_names, time_names
 from bot.confined.python.seat_logging import logging_names, nothing
 from bot.confined.python.seat_random import SEAT, Random, Seat
@@ -172,7 +172,7 @@ def keep_registries_apart() -> None:
         if sys._getframe(1).f_code.co_filename == FILE_NAME and subclass.__module__ != MODULE_NAME:
             abstract = [each for each in base.__mro__ if isinstance(each, abc.ABCMeta)]
             if any(each.__module__ != MODULE_NAME for each in abstract):
-                raise TypeError("an entry may not change an imported module, class or function")
+                raise read_only()
         return register(base, subclass)
 
     abc.ABCMeta.register = checked  # type: ignore[method-assign, assignment]

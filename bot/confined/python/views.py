@@ -8,6 +8,7 @@ from bot.confined.python.players import PlayerMaker, Seated, ignore
 from bot.confined.python.seat_clock import Clock
 from bot.protocol.program import EntryFailed, Fault
 from bot.protocol.wire import LENGTH, LONGEST_MOVE, SeatsRequest, read_exactly, write_all
+from bot.wording.phrase import phrase
 
 
 def _plain(value: Any) -> Any:
@@ -69,9 +70,9 @@ class ViewHost:
         try:
             written = _as_json(move)
         except (TypeError, ValueError):
-            wanted = ValueError("a number, text, or a list or dictionary of those")
+            wanted = phrase("legal.plain_data")
             function = self._seats[seat].function
             raise faults.illegal_move(move, wanted, function, self._source) from None
         if len(written) > LONGEST_MOVE:
-            raise EntryFailed(Fault(f"a move may be at most {LONGEST_MOVE:,} bytes of JSON"))
+            raise EntryFailed(Fault(phrase("fault.long_move", bytes=LONGEST_MOVE)))
         return written

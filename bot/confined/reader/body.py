@@ -10,20 +10,21 @@ from bot.confined.reader.html_text import html_to_text
 from bot.protocol.headers import decode_words
 from bot.protocol.limits import DEEPEST, LONGEST_TEXT, MOST_PARTS, OverLimit
 from bot.text import decode, one_line
+from bot.wording.phrase import Text, phrase
 
 UNOPENED = {".dat", ".doc", ".odt", ".ods", ".pages", ".numbers", ".pdf", ".rtf", ".xls"}
 UNOPENED |= {".7z", ".rar", ".gz", ".mlx", ".pyc"}
-_ENCRYPTED = "an encrypted message (the bot has no key, so turn encryption off)"
+_ENCRYPTED = phrase("file.encrypted")
 _NARROWEST_FLOW = 30
 
 
 @dataclass
 class Body:
-    files: list[tuple[str, str]] = field(default_factory=list)  # Name and text.
+    files: list[tuple[Text, str]] = field(default_factory=list)  # Name and text.
     html: str = ""
     plain: str = ""
     #: Attachments that may hold an entry, in a form that the bot does not open.
-    unread: list[str] = field(default_factory=list)
+    unread: list[Text] = field(default_factory=list)
     enclosed: list[Message] = field(default_factory=list)
     reaction: bool = False
 
@@ -32,11 +33,11 @@ def parse(raw: bytes) -> Message:
     # Counted first, since the parser would build every part before anything could object.
     boundaries = len(re.findall(rb"(?im)^content-type:\s*(?:multipart|message)/", raw))
     if boundaries + raw.count(b"\n--") > 50 * MOST_PARTS:
-        raise OverLimit(f"a message may have at most {MOST_PARTS} parts")
+        raise OverLimit("limit.parts", most=MOST_PARTS)
     try:
         return message_from_bytes(raw)
     except RecursionError:
-        raise OverLimit(f"a message's parts may be nested at most {DEEPEST} deep") from None
+        raise OverLimit("limit.nesting", most=DEEPEST) from None
 
 
 def read_body(message: Message) -> Body:
@@ -47,7 +48,7 @@ def read_body(message: Message) -> Body:
             return body
         part, depth = parts.pop()
         if depth > DEEPEST:
-            raise OverLimit(f"a message's parts may be nested at most {DEEPEST} deep")
+            raise OverLimit("limit.nesting", most=DEEPEST)
         if part.get_content_type() == "multipart/encrypted":
             body.unread.append(_ENCRYPTED)
             continue
@@ -63,7 +64,7 @@ def read_body(message: Message) -> Body:
         else:
             parts += [(child, depth + 1) for child in reversed(children)]
     if parts:
-        raise OverLimit(f"a message may have at most {MOST_PARTS} parts")
+        raise OverLimit("limit.parts", most=MOST_PARTS)
     return body
 
 
@@ -84,7 +85,7 @@ def _open_smime(body: Body, part: Message) -> list[Message]:
     except (ValueError, TypeError, LookupError):
         inside = None
     if not isinstance(inside, bytes):
-        body.unread.append("a damaged S/MIME message")
+        body.unread.append(phrase("file.damaged_signature"))
         return []
     return [parse(inside)]
 
@@ -103,9 +104,9 @@ def _add(body: Body, part: Message) -> None:
     elif suffix in OPENED:
         body.files += (texts := texts_of(name, _bytes(part)))
         if not texts:
-            body.unread.append(f"{name} (it is damaged, is locked, or holds no text)")
+            body.unread.append(phrase("file.damaged", file=name))
     elif suffix in TEXT_FILES or re.match(r"\w+/x-(python|perl|matlab|octave)", kind):
-        body.files.append((name or "the attachment", _text(part)))
+        body.files.append((name or phrase("file.unnamed"), _text(part)))
     elif suffix in UNOPENED:
         body.unread.append(name)
     elif kind == "text/html":
@@ -117,7 +118,7 @@ def _add(body: Body, part: Message) -> None:
         delete_space = str(part.get_param("delsp")).lower() == "yes"
         body.plain += (_unflow(_text(part), delete_space) if flowed else _text(part)) + "\n"
     if max(len(body.plain), len(body.html)) > LONGEST_TEXT:
-        raise OverLimit(f"a message's text may be at most {LONGEST_TEXT // 1000:,} KB")
+        raise OverLimit("limit.text", kb=LONGEST_TEXT // 1000)
 
 
 def _file_name(part: Message) -> str:
@@ -139,7 +140,7 @@ def _bytes(part: Message) -> bytes:
 def _text(part: Message, longest: int = LONGEST_TEXT) -> str:
     data = _bytes(part)
     if len(data) > longest:
-        raise OverLimit(f"a message's text may be at most {LONGEST_TEXT // 1000:,} KB")
+        raise OverLimit("limit.text", kb=LONGEST_TEXT // 1000)
     charset = part.get_param("charset")
     return decode(data, charset if isinstance(charset, str) else None).replace("\0", "")
 

@@ -16,6 +16,7 @@ from bot.protocol.limits import (
     OverLimit,
 )
 from bot.text import decode, one_line
+from bot.wording.phrase import Text, phrase
 
 TEXT_FILES = {".py", ".pyw", ".txt", ".text", ".pl", ".pm", ".m", ".csv", ".tsv", ".md", ".json"}
 OPENED = {".docx", ".ipynb", ".xlsx", ".zip"}
@@ -23,7 +24,7 @@ _MAGIC = re.compile(r"^([ \t]*)(?:%%?[A-Za-z]|![ \w./]).*", re.M)
 _OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|(write)?file)")
 
 
-def texts_of(name: str, data: bytes) -> list[tuple[str, str]]:
+def texts_of(name: str, data: bytes) -> list[tuple[Text, str]]:
     """The name and text of each text in a file. One that is damaged or locked has none."""
     if suffix_of(name) not in OPENED:
         _check_length(len(data))
@@ -40,9 +41,9 @@ def suffix_of(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
-def _open(name: str, data: bytes) -> list[tuple[str, str]]:
-    suffix = suffix_of(name)
-    if suffix == ".ipynb":
+def _open(name: str, data: bytes) -> list[tuple[Text, str]]:
+    texts: list[tuple[Text, str]]
+    if (suffix := suffix_of(name)) == ".ipynb":
         texts = [(name, _notebook(data))]
     elif suffix == ".zip":
         texts = _archive(data)
@@ -55,12 +56,12 @@ def _open(name: str, data: bytes) -> list[tuple[str, str]]:
 
 def _check_length(length: int) -> None:
     if length > LONGEST_TEXT:
-        raise OverLimit(f"a file's text may be at most {LONGEST_TEXT // 1000:,} KB")
+        raise OverLimit("limit.file_text", kb=LONGEST_TEXT // 1000)
 
 
 def _check_unpacked(size: int) -> None:
     if size > LARGEST_UNPACKED:
-        raise OverLimit(f"a file may unpack to at most {LARGEST_UNPACKED // 1_000_000} MB")
+        raise OverLimit("limit.unpacked", mb=LARGEST_UNPACKED // 1_000_000)
 
 
 def _unpack(data: bytes) -> dict[str, bytes]:
@@ -69,7 +70,7 @@ def _unpack(data: bytes) -> dict[str, bytes]:
     with ZipFile(BytesIO(data)) as archive:
         members = archive.infolist()
         if len(members) > MOST_PACKED_FILES:
-            raise OverLimit(f"a zip may hold at most {MOST_PACKED_FILES:,} files")
+            raise OverLimit("limit.zip", most=MOST_PACKED_FILES)
         _check_unpacked(sum(member.file_size for member in members))
         if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
             raise BadZipFile("zipfile cannot unpack other methods a little at a time")
@@ -77,7 +78,7 @@ def _unpack(data: bytes) -> dict[str, bytes]:
         return {each.filename: archive.open(each).read(each.file_size + 1) for each in members}
 
 
-def _archive(data: bytes) -> list[tuple[str, str]]:
+def _archive(data: bytes) -> list[tuple[Text, str]]:
     files = _unpack(data)
     size, texts = sum(map(len, files.values())), []
     for path, content in files.items():
@@ -127,15 +128,15 @@ def _without_magics(source: str) -> str:
     return source  # Any `%` at the start of a line is then Python's own.
 
 
-def _workbook(name: str, data: bytes) -> list[tuple[str, str]]:
+def _workbook(name: str, data: bytes) -> list[tuple[Text, str]]:
     from openpyxl import load_workbook
 
     values, formulas = (
         load_workbook(BytesIO(data), read_only=True, data_only=computed).worksheets
         for computed in (True, False)
     )
-    sheets = [
-        (f"{name}, sheet {one_line(sheet.title, 40)}", text)
+    sheets: list[tuple[Text, str]] = [
+        (phrase("file.sheet", file=name, sheet=one_line(sheet.title, 40)), text)
         for sheet, written in zip(values, formulas, strict=True)
         if sheet.sheet_state == "visible" and (text := _table(list(_rows(sheet, written))))
     ]
@@ -153,7 +154,7 @@ def _rows(values: Any, formulas: Any) -> Iterator[list[str]]:
 
 def _check_cells(cells: int) -> None:
     if cells > MOST_CELLS:
-        raise OverLimit(f"a sheet may have at most {MOST_CELLS:,} cells")
+        raise OverLimit("limit.cells", most=MOST_CELLS)
 
 
 def _shown(cell: Any, formula: object) -> str:

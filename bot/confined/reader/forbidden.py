@@ -6,6 +6,7 @@ from collections.abc import Collection
 from bot.confined.python.policy import is_importable, not_importable, refusals, walk_what_may_run
 from bot.confined.reader.player import Definition
 from bot.protocol.reading import Problem
+from bot.wording.phrase import packed
 
 _STRAIGHT = ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr | ast.Return
 _CONDITIONAL = ast.IfExp | ast.BoolOp | ast.Lambda
@@ -33,7 +34,9 @@ def forbidden(
         methods = (node for node in player.body if isinstance(node, ast.FunctionDef))
         bodies += [node.body for node in methods if node.name in ("__init__", "play")]
     sure = {line for body in bodies for line in _sure_lines(body)}
-    problems = [Problem(*each) for each in sorted(found | uses)]
+    problems = [
+        Problem(*each) for each in sorted(found | uses, key=lambda use: (use[0], packed(use[1])))
+    ]
     return problems, any(problem.line in sure for problem in problems)
 
 

@@ -9,7 +9,7 @@ from bot.confined.reader.repairs import TOKENS, masked, plain_characters, repair
 from bot.confined.reader.wraps import JOINED, NARROWEST_WRAP
 from bot.protocol.program import SUFFIXES, Program
 from bot.protocol.reading import Candidate, Problem, Request
-from bot.text import listed
+from bot.wording.phrase import Text, phrase
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def find_foreign(text: str, request: Request, file_name: str | None) -> Candidat
         return None
     is_script = PurePath(file_name or "").suffix.lower() == SUFFIXES[language]
     text, data = _split_data(text, is_script)
-    repairs = []
+    repairs: list[Text] = []
     if not is_script:
         lines = _code_lines(text, language)
         if not file_name and (joined := _unwrapped(lines, language)) != lines:
@@ -66,14 +66,10 @@ def find_foreign(text: str, request: Request, file_name: str | None) -> Candidat
         Program("function", language, source + data, "".join(names[:1])), repairs + more
     )
     if "function" not in request.kinds:
-        found.problems.append(
-            Problem(None, "this game takes Python, not a function of the histories")
-        )
+        found.problems.append(Problem(None, phrase("problem.only_python")))
     elif len(names) != 1:
-        question = f"which should play, {listed(names, 'or')}? Name that one `play`"
-        found.problems.append(
-            Problem(None, question if names else "no function could be found in it")
-        )
+        question = phrase("problem.which_routine", names=names)
+        found.problems.append(Problem(None, question if names else phrase("problem.no_function")))
     return found
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.confined.reader.repairs import plain_characters
 from bot.protocol.reading import Candidate
+from bot.wording.phrase import Text
 
 
 @dataclass
@@ -12,7 +13,7 @@ class Found:
     candidate: Candidate | None
     #: The text without what was read.
     rest: str
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Text] = field(default_factory=list)
 
 
 def around_code(text: str, code: Candidate) -> Found:

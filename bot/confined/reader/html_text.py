@@ -104,9 +104,9 @@ def _check_depth(html: str) -> None:
     for closing, _ in tags:
         depth = max(0, depth - 1) if closing else depth + 1
         if depth > DEEPEST_HTML:
-            raise OverLimit(f"HTML may be nested at most {DEEPEST_HTML} deep")
+            raise OverLimit("limit.html_nesting", most=DEEPEST_HTML)
     if html.count("<") > _MOST_TAGS:
-        raise OverLimit(f"HTML may have at most {_MOST_TAGS:,} tags")
+        raise OverLimit("limit.html_tags", most=_MOST_TAGS)
 
 
 def _marker(node: LexborNode) -> str:
@@ -144,7 +144,7 @@ def _alone_in_cell(node: LexborNode) -> bool:
 
 def _inner_style(node: LexborNode, css: str, style: _Style) -> _Style:
     if style.depth > DEEPEST_HTML:
-        raise OverLimit(f"HTML may be nested at most {DEEPEST_HTML} deep")
+        raise OverLimit("limit.html_nesting", most=DEEPEST_HTML)
     style = replace(style, depth=style.depth + 1, in_cell=node.tag in ("td", "th"))
     spacing = re.search(r"white-space(?:-collapse)?:([a-z-]+)", css)
     if kept := spacing[1] if spacing else {"pre": "pre", "textarea": "pre"}.get(node.tag or ""):

@@ -30,7 +30,8 @@ from bot.protocol.reading import (
     refusal,
 )
 from bot.protocol.wire import read_fields, write_answer
-from bot.text import decode, listed
+from bot.text import decode
+from bot.wording.phrase import Text, phrase
 
 _OUTLOOKS_REACTION = re.compile(r"(\[\w+\]|\W+)\s*.{1,80} reacted to your message:[\s_]*")
 _COMMAND_IN_SUBJECT = re.compile(rf"(?i)\b({'|'.join(COMMANDS)}|unsubscribe)\W*(\w{{32}})?$")
@@ -61,9 +62,9 @@ def read(request: Request, data: bytes) -> Reading:
             return read_text(request, data.decode(), file_name=request.file_name)
         return _with_files(request, Reading(), texts_of(request.file_name, data))
     except OverLimit as limit:
-        return Reading(refusal(f"it is too large to read: {limit}"))
+        return Reading(refusal(limit.problem))
     except (RecursionError, MemoryError):
-        return Reading(refusal("it is nested too deeply to read"))
+        return Reading(refusal(phrase("problem.too_deep")))
 
 
 def _read_message(request: Request, raw: bytes) -> Reading:
@@ -96,7 +97,7 @@ def _header(message: Message, name: str) -> str:
 def _unwrap(body: Body) -> tuple[str, str] | None:
     """Replaces the body with any message that it forwards, and gives that one's sender."""
     if len(body.enclosed) > 1:
-        raise OverLimit("a forward may hold one message; use `bot import` for several")
+        raise OverLimit("limit.forward")
     for message in body.enclosed:
         name, address = read_sender(_header(message, "from"))
         if address:
@@ -116,16 +117,16 @@ def _less_damaged(renditions: list[Reading]) -> Reading:
         return renditions[-1] if renditions else Reading()
     best, reading = min(entries, key=lambda both: (bool(both[0].problems), bool(both[0].repairs)))
     if not _is_code(best) and len({each.program for each, _ in entries if each.program}) > 1:
-        reading.doubts.append("its HTML and its plain text hold different entries")
+        reading.doubts.append(phrase("doubt.html_differs"))
     return reading
 
 
 def _with_files(
-    request: Request, reading: Reading, files: list[tuple[str, str]], closed: Sequence[str] = ()
+    request: Request, reading: Reading, files: list[tuple[Text, str]], closed: Sequence[Text] = ()
 ) -> Reading:
     """An attachment comes before what is written. `closed` names those that were not opened."""
     written = reading.candidate
-    in_files = {name: read_text(request, text, file_name=name) for name, text in files}
+    in_files = {name: read_text(request, text, file_name=_as_file(name)) for name, text in files}
     attached = {name: each.candidate for name, each in in_files.items() if each.candidate}
     if any(map(_is_code, [written, *attached.values()])):  # Figures beside it are only its data.
         attached = {name: each for name, each in attached.items() if _is_code(each)}
@@ -135,24 +136,27 @@ def _with_files(
         reading.unread += in_files[name].unread
         reading.doubts += in_files[name].doubts
         if written and written.program != each.program:
-            reading.doubts.append(f"{name} was read, and not the entry in the message itself")
+            reading.doubts.append(phrase("doubt.file_first", file=name))
         return replace(reading, candidate=each)
-    missed = [*closed, *(name for name in in_files if PurePath(name).suffix in SUFFIXES.values())]
+    sources = [name for name in in_files if PurePath(_as_file(name)).suffix in SUFFIXES.values()]
+    missed = [*closed, *sources]
     if missed and written:
-        reading.doubts.append(f"no entry could be read from {listed(missed)}")
+        reading.doubts.append(phrase("doubt.unread_files", files=missed))
     elif missed and request.file_name is None:
-        reading.candidate = refusal(
-            f"no entry could be read from {listed(missed)}; paste it into the message, "
-            "or attach it as a plain .txt file"
-        )
+        reading.candidate = refusal(phrase("problem.unread_files", files=missed))
     return reading
 
 
-def _which_file(attached: dict[str, Candidate]) -> Candidate:
+def _as_file(name: Text) -> str:
+    """A sheet, or an attachment with no name, is read as plain text."""
+    return name if isinstance(name, str) else "entry.txt"
+
+
+def _which_file(attached: dict[Text, Candidate]) -> Candidate:
     sound = {name: each.program for name, each in attached.items() if not each.problems}
     programs = {name: program for name, program in list(sound.items())[:MOST_CHOICES] if program}
-    numbered = " ".join(f"({number}) {name}." for number, name in enumerate(programs, 1))
-    found = refusal(f"{listed(list(attached))} each hold an entry. {numbered} Which should play?")
+    why = phrase("problem.several_files", files=list(attached))
+    found = refusal(phrase("problem.choices", why=why, choices=list(programs)))
     found.choices = list(programs.values())
     return found
 
@@ -169,7 +173,7 @@ def _add_subject(request: Request, reading: Reading, subject: str, names: set[st
     else:
         own = read_text(request, rest, names)
         if own.pick and request.move:
-            own.doubts.append("the number is in the subject, where it could be a count")
+            own.doubts.append(phrase("doubt.in_subject"))
         if own.candidate and (request.move or not own.pick):  # Else it is a year or a count.
             reading.candidate = own.candidate
             reading.unread += own.unread

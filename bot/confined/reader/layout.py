@@ -21,15 +21,13 @@ from bot.confined.reader.lines import (
 from bot.confined.reader.repairs import masked, plain_characters
 from bot.confined.reader.wraps import JOINED, Wraps
 from bot.protocol.reading import Problem
-
-_WRAPPED_COMMENT = "this may be the wrapped end of the comment above it"
-_SECOND_PIECE = "is this second {} part of the program? Send the code in one piece"
+from bot.wording.phrase import Text, phrase
 
 
 @dataclass
 class Layout:
     lines: list[str] = field(default_factory=list)
-    repairs: list[str] = field(default_factory=list)
+    repairs: list[Text] = field(default_factory=list)
     doubts: list[Problem] = field(default_factory=list)
 
 
@@ -51,7 +49,7 @@ def extract(text: str, lists: bool = False) -> Layout:
     if layout.repairs:  # Knowing that it was wrapped settles some doubtful lines.
         layout = _gather(lines, views, margin, lists, wrapped=True)
     if doubled:
-        layout.repairs.insert(0, "removed the blank line that was added after every line")
+        layout.repairs.insert(0, phrase("repair.blank_lines"))
     while layout.lines and not view(layout.lines[-1]):
         layout.lines.pop()
     layout.lines = [_dedent(line, margin) for line in layout.lines]
@@ -91,10 +89,12 @@ def _gather(lines: list[str], views: list[str], margin: int, lists: bool, wrappe
             statement_indent = indent(seen)
             number = len(layout.lines) + 1
             if state.comment and wraps.may_end_comment(at):
-                layout.doubts.append(Problem(number, _WRAPPED_COMMENT))
+                layout.doubts.append(Problem(number, phrase("problem.wrapped_comment")))
             if statement_indent <= margin and (name := re.match(r"\s*(\w+)\s*=[^=]", seen)):
                 if assigned.setdefault(name[1], False):
-                    layout.doubts.append(Problem(number, _SECOND_PIECE.format(name[1])))
+                    layout.doubts.append(
+                        Problem(number, phrase("problem.second_piece", name=name[1]))
+                    )
         before = state if state.open else State()
         state = before.after(seen)
         layout.lines.append(line)

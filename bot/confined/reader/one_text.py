@@ -11,6 +11,7 @@ from bot.confined.reader.move import find_move
 from bot.confined.reader.plain_words import unread, words_in
 from bot.confined.reader.python import find_python
 from bot.protocol.reading import MoveShape, Reading, Request
+from bot.wording.phrase import phrase
 
 # Beside one of these, a list in a sentence is being talked about, not entered.
 _ABOUT_AN_ENTRY = {"withdraw", "stop", "yes", "not me"}
@@ -33,7 +34,9 @@ def read_text(
     else:
         found.rest = said.rest
     if found.candidate and (leaving := {"withdraw", "not me"} & set(said.commands)):
-        found.doubts.append(f'it holds an entry, and also says "{min(leaving)}"')
+        found.doubts.append(
+            phrase("doubt.and_not_me" if "not me" in leaving else "doubt.and_withdraw")
+        )
     return Reading(
         found.candidate,
         said.commands,

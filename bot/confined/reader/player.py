@@ -7,20 +7,20 @@ from difflib import get_close_matches
 from typing import cast
 
 from bot.protocol.reading import Problem, Request
-from bot.text import counted, listed
+from bot.wording.phrase import Phrase, phrase
 
 METHODS = ("announce_num_players", "announce_game_length", "get_ready", "announce_result", "play")
 Definition = ast.ClassDef | ast.FunctionDef
 
 
 class Unclear(Exception):
-    def __init__(self, message: str, line: int | None = None) -> None:
+    def __init__(self, message: Phrase, line: int | None = None) -> None:
         self.problem = Problem(line, message)
 
 
 def find_player(tree: ast.Module, request: Request) -> Definition:
     if not {"class", "function", "distribution"} & set(request.kinds):
-        raise Unclear("this game takes no programs; send only the move that you would play")
+        raise Unclear(phrase("problem.no_programs"))
     if request.needs:
         return _needed(tree, request.needs)
     player = _by_its_shape(tree, request)
@@ -28,7 +28,7 @@ def find_player(tree: ast.Module, request: Request) -> Definition:
         for method in player.body:
             if isinstance(method, ast.FunctionDef) and method.name == "play":
                 if not method.decorator_list and not _takes(method, 2):
-                    raise Unclear("play() must take the view: def play(self, view)", method.lineno)
+                    raise Unclear(phrase("problem.no_view"), method.lineno)
     return player
 
 
@@ -40,9 +40,8 @@ def _needed(tree: ast.Module, name: str) -> Definition:
     if name in _bound(tree):
         return _stand_in(name)
     alike = get_close_matches(name, list(defined), 1) or (list(defined) * (len(defined) == 1))
-    hint = f"; rename `{alike[0]}` if that is the one that plays" if alike else ""
     line = defined[alike[0]].lineno if alike else None
-    raise Unclear(f"an entry for this game must define `{name}`{hint}", line)
+    raise Unclear(phrase("problem.must_define", name=name, alike="".join(alike)), line)
 
 
 def _bound(node: ast.AST) -> set[str]:
@@ -81,24 +80,20 @@ def _by_its_shape(tree: ast.Module, request: Request) -> Definition:
         return called_play[-1]  # As in Python, a later definition replaces an earlier one.
     unused = _unused([*able, *playing], classes + functions)
     if able and (not playing or (len(unused) == 1 and unused[0] in able)):
-        return _only(_unused(able, functions + classes), "function")
+        return _only(_unused(able, functions + classes), "problem.which_function")
     if playing and "class" in request.kinds:
-        return _only(_unused(playing, classes + functions), "class")
+        return _only(_unused(playing, classes + functions), "problem.which_class")
     if classes and "class" in request.kinds:
         alike = get_close_matches("play", list(_members(tree, classes[-1])), 1)
-        hint = f"; rename {alike[0]}() to play()" if alike else "; it must return your move"
-        raise Unclear(f"class {classes[-1].name} has no play() method{hint}", classes[-1].lineno)
+        no_play = phrase("problem.no_play", name=classes[-1].name, alike="".join(alike))
+        raise Unclear(no_play, classes[-1].lineno)
     line = functions[0].lineno if functions else None
+    if "function" not in request.kinds:
+        key = "problem.not_a_view_class" if request.unfolds else "problem.not_a_class"
+        raise Unclear(phrase(key), line)
     if request.unfolds:
-        function = "function" in request.kinds
-        wanted = "a function play(view)" if function else "a class with play(self, view)"
-        raise Unclear(f"a program must be {wanted} that returns your move", line)
-    if "function" in request.kinds:
-        wanted = counted(request.seats or 0, "list")
-        raise Unclear(
-            f"the function must take {wanted}: your own moves, then each opponent's", line
-        )
-    raise Unclear("a program must be a class with a play(self) method that returns your move", line)
+        raise Unclear(phrase("problem.not_a_view_function"), line)
+    raise Unclear(phrase("problem.arguments", lists=request.seats or 0), line)
 
 
 def _takes(function: ast.FunctionDef, count: int) -> bool:
@@ -153,11 +148,10 @@ def _unused(candidates: Sequence[Definition], all_of: Sequence[Definition]) -> l
     return [node for node in candidates if node.name not in used] or list(candidates)
 
 
-def _only(candidates: list[Definition], kind: str) -> Definition:
+def _only(candidates: list[Definition], question: str) -> Definition:
     if len(candidates) > 1:
-        names = listed([f"{node.name} (line {node.lineno})" for node in candidates], "or")
-        how = "Name that one `play`" if kind == "function" else "Send only that one"
-        raise Unclear(f"which {kind} should play, {names}? {how}", candidates[1].lineno)
+        names = [phrase("fault.at_line", what=node.name, line=node.lineno) for node in candidates]
+        raise Unclear(phrase(question, names=names), candidates[1].lineno)
     return candidates[0]
 
 
@@ -185,10 +179,8 @@ def near_misses(tree: ast.Module, player: ast.ClassDef) -> list[Problem]:
     for name, line in members.items():
         alike = get_close_matches(name.lower(), missing, 1, 0.75)
         if alike and name not in (*METHODS, *used) and not re.fullmatch("__.*__", name):
-            warnings.append(Problem(line, f"{name}() is never called; did you mean {alike[0]}()?"))
+            warnings.append(Problem(line, phrase("problem.misspelt", name=name, alike=alike[0])))
     for node in ast.walk(player):
         if isinstance(node, ast.FunctionDef) and node.name in missing and node not in player.body:
-            warnings.append(
-                Problem(node.lineno, f"{node.name}() is never called; it is indented too far")
-            )
+            warnings.append(Problem(node.lineno, phrase("problem.too_far_in", name=node.name)))
     return warnings

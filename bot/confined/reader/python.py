@@ -12,9 +12,9 @@ from bot.confined.reader.player import Unclear, find_player, near_misses
 from bot.confined.reader.repairs import plain_characters, repair
 from bot.protocol.limits import OverLimit
 from bot.protocol.program import Program
-from bot.protocol.reading import LONGEST_SOURCE, TOO_LONG, Candidate, Problem, Request, refusal
+from bot.protocol.reading import LONGEST_SOURCE, Candidate, Problem, Request, refusal
+from bot.wording.phrase import Phrase, Text, phrase
 
-RESEND = "Mail programs often damage pasted code; attaching it as a .txt file is safest"
 _INTRODUCTION = re.compile(r"(?m)^([A-Z][^\n#=\"]*:) +(?=class \w+.*:$|import \w+$|def \w+\(.*:$)")
 _ONE_LINE = re.compile(r"(?is)class\W+\w+\W*(\(\w*\))?:.{0,2000}?def\W+\w+\W*\(self")
 
@@ -27,19 +27,21 @@ def find_python(text: str, request: Request, is_file: bool) -> Candidate | None:
     text = _INTRODUCTION.sub("\\1\n", text)
     if not any(DEFINITION.match(view(line)) for line in text.split("\n")):
         flattened = _ONE_LINE.search(plain_characters(text))
-        return refusal(f"the code arrived without its line breaks. {RESEND}") if flattened else None
+        return refusal(_resend(phrase("problem.no_line_breaks"))) if flattened else None
     found = layout.extract(text)
     source, repairs = repair("\n".join(found.lines) + "\n")
     if "?" in text and source.count("\n") == 1 and source.endswith(":\n"):
         return None  # A question that quotes one line.
     candidate = _examine(source, found.repairs + repairs, request, is_file)
-    candidate.problems += [
-        Problem(doubt.line, f"{doubt.message}. {RESEND}") for doubt in found.doubts
-    ]
+    candidate.problems += [Problem(doubt.line, _resend(doubt.message)) for doubt in found.doubts]
     return candidate
 
 
-def _whole_file(text: str) -> tuple[str, list[str]] | None:
+def _resend(problem: Text) -> Phrase:
+    return phrase("problem.resend", problem=problem)
+
+
+def _whole_file(text: str) -> tuple[str, list[Text]] | None:
     """A file is taken whole, lines as they are, unless it is really a letter with code in it."""
     source, repairs = repair(text)
     lines = [line for line in source.split("\n") if line.strip()]
@@ -59,11 +61,11 @@ def _whole_file(text: str) -> tuple[str, list[str]] | None:
         return (source, repairs) if plain else None
 
 
-def _examine(source: str, repairs: list[str], request: Request, is_file: bool) -> Candidate:
+def _examine(source: str, repairs: list[Text], request: Request, is_file: bool) -> Candidate:
     guess = "class" if re.search(r"^\s*class ", source, re.MULTILINE) else "function"
     found = Candidate(Program(guess, "python", source), repairs)
     if len(source) > LONGEST_SOURCE:  # The bot would refuse it, so it is not worth parsing.
-        raise OverLimit(TOO_LONG)
+        raise OverLimit("limit.entry", kb=LONGEST_SOURCE // 1000)
     try:
         tree = parse(source)
         _check_margin(tree, is_file)
@@ -71,10 +73,10 @@ def _examine(source: str, repairs: list[str], request: Request, is_file: bool) -
         compile_entry(parse(source))
     except SyntaxError as error:
         fault = fault_of(error)
-        advice = "" if is_file else f". {RESEND}"
+        said = fault.message
         if isinstance(error, IndentationError) and not re.search(r"(?m)^[ \t]+\S", source):
-            advice = f". All the indentation is gone, and the bot never guesses it{advice}"
-        found.problems.append(Problem(fault.line, fault.message + advice))
+            said = phrase("problem.no_indentation", error=said)
+        found.problems.append(Problem(fault.line, said if is_file else _resend(said)))
     except Unclear as unclear:
         found.problems.append(unclear.problem)
     else:
@@ -93,10 +95,10 @@ def _check_margin(tree: ast.Module, is_file: bool) -> None:
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and node.name not in attached:
             if [arg.arg for arg in node.args.args[:1]] == ["self"]:
-                raise Unclear(f"{node.name}() is outside its class; indent it", node.lineno)
+                raise Unclear(phrase("problem.outside_class", name=node.name), node.lineno)
         if (
             not is_file
             and isinstance(node, ast.Expr)
             and isinstance(node.value, ast.UnaryOp | ast.BinOp)
         ):
-            raise Unclear(f"this looks like the end of the line above it. {RESEND}", node.lineno)
+            raise Unclear(_resend(phrase("problem.wrapped_line")), node.lineno)

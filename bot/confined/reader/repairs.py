@@ -9,6 +9,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from bot.wording.phrase import Text, phrase
+
 _DOUBLE, _SINGLE = '"“”„', "'‘’‚"
 _ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
@@ -57,7 +59,7 @@ def plain_characters(text: str) -> str:
     return _unbold(_SYMBOL.sub(_plain_symbol, _LINK.sub("", text)))
 
 
-def repair(source: str, language: str = "python") -> tuple[str, list[str]]:
+def repair(source: str, language: str = "python") -> tuple[str, list[Text]]:
     """The source mended, and a phrase for each kind of repair."""
     tokens = TOKENS[language]
 
@@ -66,20 +68,20 @@ def repair(source: str, language: str = "python") -> tuple[str, list[str]]:
         return lambda text: mend(text) if mend(code := masked(text, tokens)) != code else text
 
     steps: dict[str, Callable[[str], str]] = {
-        "removed invisible characters": if_in_code(partial(_INVISIBLE.sub, "")),
-        "made special spaces ordinary": if_in_code(partial(_ODD_SPACE.sub, " ")),
-        "removed links that the mail program added": if_in_code(partial(_LINK.sub, "")),
-        "made dashes and other symbols plain": if_in_code(partial(_SYMBOL.sub, _plain_symbol)),
-        "made curly quotes straight": partial(tokens.sub, _straighten),
+        "repair.invisible": if_in_code(partial(_INVISIBLE.sub, "")),
+        "repair.spaces": if_in_code(partial(_ODD_SPACE.sub, " ")),
+        "repair.links": if_in_code(partial(_LINK.sub, "")),
+        "repair.symbols": if_in_code(partial(_SYMBOL.sub, _plain_symbol)),
+        "repair.quotes": partial(tokens.sub, _straighten),
     }
     if language == "python":
-        steps["removed the asterisks that stood for bold type"] = if_in_code(_unbold)
-        steps["undid automatic capitals at the start of lines"] = _lower_capitals
-    done = []
+        steps["repair.bold"] = if_in_code(_unbold)
+        steps["repair.capitals"] = _lower_capitals
+    done: list[Text] = []
     for what, step in steps.items():
         if (mended := step(source)) != source:
             source = mended
-            done.append(what)
+            done.append(phrase(what))
     return source, done
 
 

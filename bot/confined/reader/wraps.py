@@ -6,9 +6,10 @@ import re
 
 from bot.confined.reader.lines import DEFINITION, STATEMENT, State, cuts_code, indent, is_statement
 from bot.confined.reader.repairs import masked, plain_characters
+from bot.wording.phrase import phrase
 
 NARROWEST_WRAP, WIDEST_WRAP = 60, 100
-JOINED = "joined lines that the mail program had wrapped"
+JOINED = phrase("repair.wraps")
 _UNFINISHED = re.compile(
     r"([-+*/%<>=&|^~,.:;@]|\b(and|as|assert|del|elif|else|for|from|global|if|import|in|is|lambda"
     r"|nonlocal|not|or|raise|return|while|with|yield))$"

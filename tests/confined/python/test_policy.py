@@ -104,4 +104,6 @@ def test_what_cannot_be_seen_when_compiling_fails_when_run(line):
 def test_async_code_is_refused_only_when_called():
     unused, used = (playing(f"async def f(): await f()\nreturn {move}") for move in ("1", "f()"))
     faults = one_match([unused, used]).faults
-    assert list(faults) == ["1"] and "async code" in faults["1"].message and faults["1"].line == 3
+    assert (
+        list(faults) == ["1"] and "async code" in str(faults["1"].message) and faults["1"].line == 3
+    )

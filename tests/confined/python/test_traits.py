@@ -116,7 +116,7 @@ class P:
 
 def test_a_forgotten_import_of_random_is_not_supplied():
     played = one_match([playing("return random.randint(1, 2)"), weights("[1]")], copies=2)
-    assert "add `import random`" in played.faults["0"].message
+    assert "add `import random`" in str(played.faults["0"].message)
 
 
 @pytest.mark.parametrize("top", ["np.random.seed(3)", "from numpy.random import seed\nseed(3)"])

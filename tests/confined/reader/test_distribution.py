@@ -121,7 +121,7 @@ def test_convenient_forms(text):
 def test_what_is_unclear_is_asked_about(text, advice):
     found = verdict(text)
     assert found.status == "rejected"
-    assert all(words in found.problems[0].message for words in advice), found.problems
+    assert all(words in str(found.problems[0].message) for words in advice), found.problems
 
 
 @pytest.mark.parametrize(

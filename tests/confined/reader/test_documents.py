@@ -109,7 +109,7 @@ def test_a_vast_empty_sheet_is_refused_with_the_limit():
 @pytest.mark.parametrize("name", ["a.zip", "a.xlsx", "a.docx", "a.ipynb"])
 def test_a_damaged_attachment_is_named(name):
     (unread,) = read_body(parse(attached(name, b"PK nonsense"))).unread
-    assert unread.startswith(f"{name} (it is damaged")
+    assert str(unread).startswith(f"{name} (it is damaged")
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_the_message_inside_a_signature_is_read():
 
 
 def test_an_encrypted_message_is_called_that():
-    assert "encrypted" in smime({"content_type": "enveloped_data"}).unread[0]
+    assert "encrypted" in str(smime({"content_type": "enveloped_data"}).unread[0])
 
 
 @pytest.mark.parametrize(

@@ -193,7 +193,7 @@ def test_the_class_that_plays_is_the_one_that_no_other_names():
     helper = always(1).replace("Player", "Helper")
     assert read_file(always("Helper().play()") + helper).program.target == "Player"
     assert read_file(helper + "class Heir(Helper):\n    pass\n").program.target == "Heir"
-    assert "which class" in read_file(always(2) + helper).problems[0].message
+    assert "which class" in str(read_file(always(2) + helper).problems[0].message)
 
 
 def test_a_near_miss_is_pointed_out(folder):
@@ -212,10 +212,10 @@ def test_attachments_come_first_and_must_agree():
     mail.add_attachment(always(1), filename="a.py")
     assert found(bytes(mail)).program.source == always(1)
     mail.add_attachment(always(2), filename="b.txt")
-    assert "a.py and b.txt" in found(bytes(mail)).problems[0].message
+    assert "a.py and b.txt" in str(found(bytes(mail)).problems[0].message)
     mail = message("Joan", "See the file.")
     mail.add_attachment(b"\x78\x9f", "application", "ms-tnef", filename="winmail.dat")
-    assert "winmail.dat" in found(bytes(mail)).problems[0].message
+    assert "winmail.dat" in str(found(bytes(mail)).problems[0].message)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])

@@ -77,13 +77,13 @@ OVER = {
 
 @pytest.mark.parametrize("limit", OVER)
 def test_a_refusal_names_the_limit(limit):
-    assert limit in judge.read(SETTINGS, GUARD, OVER[limit]()).candidate.problems[0].message
+    assert limit in str(judge.read(SETTINGS, GUARD, OVER[limit]()).candidate.problems[0].message)
 
 
 def within_its_means(raw):
     candidate = judge.read(SETTINGS, GUARD, raw, may_forward=True).candidate
     return not candidate or not any(
-        "within 10 seconds" in each.message for each in candidate.problems
+        "within 10 seconds" in str(each.message) for each in candidate.problems
     )
 
 

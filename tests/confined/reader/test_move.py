@@ -96,7 +96,7 @@ def test_a_move_with_more_to_it_is_unsure(shape, text):
     [(NUMBER, "22 or 23"), (NUMBER, "20-25"), (LIST, f"{PLAN} or {HALVES}"), (WORD, "rock, paper")],
 )
 def test_two_moves_are_refused(shape, text):
-    assert "more than one" in read(text, shape).candidate.problems[0].message
+    assert "more than one" in str(read(text, shape).candidate.problems[0].message)
 
 
 @pytest.mark.parametrize("shape", [NUMBER, LIST, WORD])
@@ -107,4 +107,4 @@ def test_a_question_holds_no_move(shape, text):
 
 def test_a_row_that_is_given_twice_is_named():
     found = read(rows("Castle {}: {}").replace("Castle 4", "Castle 3"), LIST).candidate
-    assert "Castle 3 is there more than once" in found.problems[0].message
+    assert "Castle 3 is there more than once" in str(found.problems[0].message)

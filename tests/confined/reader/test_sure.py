@@ -89,7 +89,7 @@ def test_few_other_messages_are_offered_as_entries():
 def test_what_was_not_understood_is_named(text, unread):
     reading = reading_of(text)
     assert reading.candidate or reading.commands
-    assert unread in " ".join(reading.unread + reading.doubts)
+    assert unread in " ".join(map(str, reading.unread + reading.doubts))
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_a_number_alone_may_pick_a_choice(text, pick):
 def test_several_entries_are_numbered():
     found = reading_of("[0.5, 0.5] or else [0.2, 0.8]").candidate
     assert [each.source for each in found.choices] == ["[0.5, 0.5]", "[0.2, 0.8]"]
-    assert "(1) [0.5, 0.5]. (2) [0.2, 0.8]." in found.problems[0].message
+    assert "(1) [0.5, 0.5]. (2) [0.2, 0.8]." in str(found.problems[0].message)
 
 
 REMARKS = [

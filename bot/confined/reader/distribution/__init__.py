@@ -18,6 +18,7 @@ from bot.confined.reader.plain_words import OF_PICKING, blanked, is_plain, words
 from bot.confined.reader.repairs import plain_characters
 from bot.protocol.reading import Candidate
 from bot.text import one_line
+from bot.wording.phrase import Text, phrase
 
 _NOISE = re.compile(
     r"https?://\S+|\[(?:image|cid):[^\]\n]*\]|(?<!`)`(?!`)|\*(?=\[[^\]]*\]\*)"
@@ -49,9 +50,10 @@ _WORDS: list[_Finder] = [
 
 def find_distribution(text: str, only_alone: bool = False) -> Found:
     """With `only_alone`, one that is mentioned in passing does not count."""
-    text, doubts = _tidied(text), []
+    text = _tidied(text)
+    doubts: list[Text] = []
     if (filled := _EMPTY_CELL.sub("0", text)) != text:
-        text, doubts = filled, ["an empty cell was taken for zero"]
+        text, doubts = filled, [phrase("doubt.empty_cell")]
     offered, read = _offered(text, only_alone)
     rest = blanked(text, read) if offered else text
     for mention in offered:
@@ -107,11 +109,11 @@ def _is_offered(text: str, mention: Mention, only_alone: bool) -> bool:
     return True
 
 
-def _far_from_100(mention: Mention, text: str) -> list[str]:
+def _far_from_100(mention: Mention, text: str) -> list[Text]:
     total = sum(literal_weights(mention.candidate).values())
     in_percent = any("%" in text[start:end] for start, end in mention.spans)
     is_off = in_percent and total and abs(total - 1) > 0.02
-    return [f"the percentages add up to {100 * total:.4g}"] if is_off else []
+    return [phrase("doubt.percentages", total=f"{100 * total:.4g}")] if is_off else []
 
 
 def _not_to_be_picked_from(candidate: Candidate, rest: str) -> Candidate:
@@ -135,4 +137,4 @@ def _single(found: list[Candidate]) -> Candidate | None:
     if unclear or len(sources) < 2:
         return unclear or next(iter(found), None)
     ways = {program.source: one_line(program.source, 60) for program in sources.values()}
-    return choices("it holds more than one distribution", ways)
+    return choices(phrase("problem.several_distributions"), ways)

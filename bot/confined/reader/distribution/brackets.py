@@ -18,6 +18,7 @@ from bot.confined.reader.distribution.numbers import (
 from bot.protocol.limits import OverLimit
 from bot.protocol.reading import LONGEST_SOURCE, Candidate, refusal
 from bot.text import one_line
+from bot.wording.phrase import phrase
 
 _KNOWN = {"math", "num_players", "num_rounds"} | {name for name in dir(builtins) if name.islower()}
 _CODE = re.compile(r"\bfor\b.+\bin\b.*[(\[]|num_players|num_rounds|math\.", re.DOTALL)
@@ -30,7 +31,7 @@ _DEEPEST, _MOST_BRACKETS, _WIDENED_UP_TO = 200, 5000, 5000
 def find(text: str) -> Iterator[Mention]:
     done = 0
     if sum(map(text.count, "([{")) > _MOST_BRACKETS:
-        raise OverLimit(f"a distribution's text may have at most {_MOST_BRACKETS:,} brackets")
+        raise OverLimit("limit.brackets", most=_MOST_BRACKETS)
     for opening in re.finditer(r"(?<![\w\]])(?<!choice\()[\[{]|(?<!randint)(?<!choice)\(", text):
         if (start := opening.start()) < done:
             continue
@@ -42,9 +43,8 @@ def find(text: str) -> Iterator[Mention]:
             rf"\s*{NUMBER}\s*[,;:]|.*num_players", text[start + 1 : start + 200]
         ):
             shown = one_line(text[start : start + 30])
-            yield Mention(
-                [(start, start + 1)], refusal(f"the `{opening[0]}` of `{shown}` is never closed")
-            )
+            unclosed = phrase("problem.unclosed", bracket=opening[0], start=shown)
+            yield Mention([(start, start + 1)], refusal(unclosed))
             return
 
 

@@ -1,14 +1,15 @@
 """Lists and tables of probabilities as people type them, turned into Python."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
 from bot.protocol.program import Program
 from bot.protocol.reading import MOST_CHOICES, Candidate, refusal
-from bot.text import listed, one_line, percent
+from bot.text import one_line
+from bot.wording.phrase import Phrase, Text, phrase
 
 _DIGITS = r"\d{1,20}"
 POINT_NUMBER = (
@@ -57,16 +58,14 @@ class Number:
         return self.typed.lstrip("-").isdigit()
 
 
-def distribution(source: str, *repairs: str) -> Candidate:
+def distribution(source: str, *repairs: Text) -> Candidate:
     return Candidate(Program("distribution", "python", source), list(repairs))
 
 
-def expression(source: str, *repairs: str) -> Candidate:
+def expression(source: str, *repairs: Text) -> Candidate:
     found = distribution(source, *repairs)
     if "^" in re.sub("#.*", "", source):
-        return refusal(
-            "in Python `^` is not a power; write `**`, as in 0.5 ** n", program=found.program
-        )
+        return refusal(phrase("problem.caret"), program=found.program)
     return found
 
 
@@ -120,7 +119,7 @@ def from_pairs(pairs: Sequence[tuple[int, Number]]) -> Candidate:
     if len(set(keys)) < len(keys):
         twice = next(key for at, key in enumerate(keys) if key in keys[:at])
         return refusal(
-            f"the number {twice} has two probabilities", program=distribution(source).program
+            phrase("problem.number_twice", number=twice), program=distribution(source).program
         )
     return _mixed_units(numbers) or distribution(source, *_repairs(numbers))
 
@@ -160,36 +159,38 @@ def _list_source(numbers: Sequence[Number]) -> str:
     return "[" + ", ".join(number.python for number in numbers) + "]"
 
 
-def _repairs(numbers: Sequence[Number]) -> list[str]:
+def _repairs(numbers: Sequence[Number]) -> list[Phrase]:
     commas = any("," in number.typed for number in numbers)
-    return ["read the commas inside numbers as decimal points"] * commas
+    return [phrase("repair.decimal_commas")] * commas
 
 
 def _mixed_units(numbers: Sequence[Number]) -> Candidate | None:
     if any("%" in n.typed for n in numbers):
         for number in numbers:
             if "%" not in number.typed and number.value >= 1:
-                return refusal(
-                    f"{number.typed} stands among percentages; did you mean {number.typed}%?"
-                )
+                return refusal(phrase("problem.among_percentages", number=number.typed))
     return None
 
 
-def _meaning(weights: Sequence[tuple[int, float]]) -> str:
+def _meaning(weights: Sequence[tuple[int, float]]) -> Phrase:
     total = sum(weight for _, weight in weights) or 1
-    parts = [f"{key} with {percent(weight / total)}" for key, weight in weights if weight]
-    return "play " + listed([*parts[:5], "so on"] if len(parts) > 6 else parts)
+    shares = {key: weight / total for key, weight in weights if weight}
+    parts = [  # A fraction such as 1/0 has no share to show.
+        phrase("reading.chance", number=key, share=share if abs(share) < 1e9 else 0)
+        for key, share in shares.items()
+    ]
+    shown = [*parts[:5], phrase("reading.so_on")] if len(parts) > 6 else parts
+    return phrase("reading.chances", parts=shown)
 
 
 def _as_shares(weights: Sequence[tuple[int, float]]) -> str:
     return "{" + ", ".join(f"{key}: {weight:g}" for key, weight in weights if weight) + "}"
 
 
-def choices(opening: str, ways: dict[str, str]) -> Candidate:
+def choices(why: Phrase, ways: Mapping[str, Text]) -> Candidate:
     """Asks which is meant. `ways` has each one's source, and the words that show it."""
     shown = dict(list(ways.items())[:MOST_CHOICES])
-    numbered = " ".join(f"({n}) {words}." for n, words in enumerate(shown.values(), 1))
-    found = refusal(f"{opening}. {numbered} Which should play?")
+    found = refusal(phrase("problem.choices", why=why, choices=list(shown.values())))
     found.choices = [Program("distribution", "python", source) for source in shown]
     return found
 
@@ -203,16 +204,22 @@ def _two_readings(text: str, by_comma: Sequence[Number], decimal: Sequence[Numbe
 def numbers_or_weights(values: list[int]) -> Candidate:
     weights = list(enumerate(values, 1))
     chosen = [(value, values.count(value)) for value in dict.fromkeys(values[:50])]
-    meanings = ["play one of these numbers at random", f"as weights, {_meaning(weights)}"]
+    meanings = [
+        phrase("reading.one_of_these"),
+        phrase("reading.as_weights", play=_meaning(weights)),
+    ]
     if len(values) == 1:
-        meanings = [f"always {values[0]}", "as a list of one weight, always 1"]
+        meanings = [phrase("reading.the_number", number=values[0]), phrase("reading.one_weight")]
     sources = [_as_shares(chosen), _as_shares(weights)]
     return _two_ways(str(values), dict(zip(sources, meanings, strict=True)))
 
 
-def _two_ways(typed: str, meanings: dict[str, str]) -> Candidate:
-    ways = {source: f"{source}: {meaning}" for source, meaning in meanings.items()}
-    return choices(f"{one_line(typed, 80)} can be read in two ways", ways)
+def _two_ways(typed: str, meanings: dict[str, Phrase]) -> Candidate:
+    ways = {
+        source: phrase("reading.way", source=source, meaning=meaning)
+        for source, meaning in meanings.items()
+    }
+    return choices(phrase("problem.two_ways", written=one_line(typed, 80)), ways)
 
 
 def literal_weights(candidate: Candidate) -> dict[int, float]:

@@ -17,6 +17,7 @@ from bot.confined.reader.distribution.numbers import (
 from bot.confined.reader.distribution.shares import WORDS, whole
 from bot.confined.reader.plain_words import SENTENCE, is_plain
 from bot.protocol.reading import Candidate, refusal
+from bot.wording.phrase import phrase
 
 _WHOLE = rf"(?:\d{{1,9}}(?![\d/%]| %|[.,]\d)|{'|'.join(WORDS)})"
 _LONGEST_SENTENCE = 2000
@@ -42,7 +43,7 @@ def find_lists(text: str) -> Iterator[Mention]:
 
 def _bare_list(row: str, asks: bool) -> Candidate | None:
     if row.endswith("...") and "," in row:
-        return refusal("the `...` cannot be filled in; write out every probability")
+        return refusal(phrase("problem.dots"))
     row = row.rstrip(".")
     if ":" in row and "," in row:
         return read_pairs(row + " ")

@@ -13,6 +13,7 @@ from bot.confined.reader.distribution.numbers import (
     is_complete,
 )
 from bot.protocol.reading import Candidate, refusal
+from bot.wording.phrase import phrase
 
 _BETWEEN = r"(?:\s*(?:[:=|;)→]|[-=]>|- |, |\. |,(?=\S*[.%/E]))\s*|\s+)"
 _VALUE = rf"(?!0\d)(?P<share>{NUMBER})"
@@ -86,15 +87,13 @@ def _column(cells: list[re.Match[str]], gaps: list[int]) -> Candidate:
     if all(comma and key == str(row) for row, (key, comma, _) in enumerate(split, 1)):
         return from_pairs([(int(key), Number(share)) for key, _, share in split])  # CSV: 1,30
     if all(comma and key != "0" for key, comma, _ in split) and not is_complete(numbers):
-        return refusal(
-            "are its commas decimal points, or between columns? Write each row as in `4: 10%`"
-        )
+        return refusal(phrase("problem.commas"))
     *above, last = numbers
     is_total = len(above) > 1 and is_complete(above) and is_complete([last])
     if is_total and max(n.value for n in above) < last.value:
         numbers, gaps = above, gaps[:-1]
     if len(set(gaps)) > 1:
-        return refusal("is an empty line in the column a zero? Write each row as in `4: 10%`")
+        return refusal(phrase("problem.empty_line"))
     return from_numbers(numbers)
 
 
@@ -107,7 +106,7 @@ def _rows(rows: list[re.Match[str]]) -> Candidate:
     if not pairs or (
         sum(key for key, _ in pairs) == 100 and not is_complete([n for _, n in pairs])
     ):
-        return refusal("which column holds the numbers to play? Write each row as in `4: 10%`")
+        return refusal(phrase("problem.columns"))
     return from_pairs(pairs)
 
 

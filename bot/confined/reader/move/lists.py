@@ -17,6 +17,7 @@ from bot.confined.reader.move.mentions import (
 )
 from bot.confined.reader.plain_words import blanked
 from bot.protocol.reading import MoveShape, refusal
+from bot.wording.phrase import Text, phrase
 
 _WORD = r"[^\W\d_]{1,30}"
 _LABEL = rf"(?P<label>{_WORD})[ .#_]{{0,3}}"
@@ -43,18 +44,18 @@ _ROWS = [
 _GAP = r"""(?:[\s,;|/•*"–-]|\band\b){1,40}?"""
 _RUN = re.compile(rf"(?<![\w.])-?{UNSIGNED}(?:{_GAP}-?{UNSIGNED})+(?!\w)")
 _ALONE = re.compile(rf"(?<![\w.]){NUMBER}(?!\w)")
-_EITHER_COMMA = "a comma could be a decimal one, or part two numbers"
+_EITHER_COMMA: Text = phrase("doubt.comma")
 _TOTAL = re.compile(rf"(?i)(?:\b(?:total|sum)\W{{0,9}}|= ?)({NUMBER})")
 
 
 def find_list(text: str, shape: MoveShape) -> Found:
     mentions = list(_numbered_rows(text, shape.parts))[:1] or list(_wide(text, shape.parts))
     if not mentions and (twice := _row_given_twice(text)):
-        return Found(refusal(f"{twice} is there more than once; give each one row"), "")
+        return Found(refusal(phrase("problem.row_twice", row=twice)), "")
     mentions += _runs(blanked(text, (s for each in mentions for s in each.spans)), shape.parts)
     whole = [each for each in mentions if len(each.move) == shape.parts]
     mentions = whole or list(_scattered(text, shape.parts)) or offered(text, mentions)
-    found = the_one(text, mentions, "list")
+    found = the_one(text, mentions, "problem.several_lists")
     if mentions:
         totals = _TOTAL.finditer(found.rest)
         right = [t.span() for t in totals if abs(value_of(t[1]) - sum(mentions[0].move)) < 1e-6]
@@ -84,7 +85,7 @@ def _numbered_rows(text: str, parts: int) -> Iterator[Mention]:
             continue
         last = max(values) if is_gapless else parts
         move = [values.get(index, 0) for index in range(first, last + 1)]
-        doubts = [] if is_gapless else ["the rows that are left out were taken for zero"]
+        doubts: list[Text] = [] if is_gapless else [phrase("doubt.missing_rows")]
         headings = _headings_above(text, rows[0].start())
         if not headings and all(re.fullmatch(r"\d+,\d+", row[0]) for row in rows):
             doubts.append(_EITHER_COMMA)
@@ -143,7 +144,7 @@ def _is_date(run: str) -> bool:
     return bool(re.fullmatch(r"\d+([/-])\d+\1\d+", run))
 
 
-def _numbers_in(run: str, parts: int) -> tuple[list[str], list[str]]:
+def _numbers_in(run: str, parts: int) -> tuple[list[str], list[Text]]:
     """A comma or a slash between digits either parts two numbers, or is inside one."""
     run = re.sub(r"(?<=\d)-", " ", run)
     apart, joined = re.findall(rf"-?{UNSIGNED}", run), re.findall(NUMBER, run)
@@ -159,5 +160,5 @@ def _scattered(text: str, parts: int) -> Iterator[Mention]:
     """Just enough numbers, with words between them."""
     numbers = list(_ALONE.finditer(text))
     if len(numbers) == parts and not any(_numbered_rows(text, parts)):
-        doubts = ["the numbers were taken in the order that they are written"] * (parts > 1)
+        doubts: list[Text] = [phrase("doubt.order")] if parts > 1 else []
         yield Mention([value_of(n[0]) for n in numbers], [n.span() for n in numbers], doubts)

@@ -9,7 +9,8 @@ from bot.confined.reader.found import Found
 from bot.confined.reader.plain_words import blanked, is_plain
 from bot.protocol.program import Program
 from bot.protocol.reading import Candidate, refusal
-from bot.text import listed, one_line
+from bot.text import one_line
+from bot.wording.phrase import Text, phrase
 
 Span = tuple[int, int]
 UNSIGNED = r"(?:\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?:[eE][-+]?\d\d?)?"
@@ -23,7 +24,7 @@ MOST_MENTIONS = 50  # More than this is a text about something else.
 class Mention:
     move: Any
     spans: list[Span]
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Text] = field(default_factory=list)
 
     @property
     def program(self) -> Program:
@@ -61,13 +62,14 @@ def _is_replaced(text: str, mention: Mention) -> bool:
     return bool(_REPLACED.search(text, max(0, start - 20), start))
 
 
-def the_one(text: str, mentions: list[Mention], noun: str) -> Found:
+def the_one(text: str, mentions: list[Mention], several: str) -> Found:
+    """`several` is the key of the phrase that refuses more than one."""
     if not mentions:
         return Found(None, text)
     rest = blanked(text, (span for each in mentions for span in each.spans))
     programs = list(dict.fromkeys(each.program for each in mentions))
     if len(programs) > 1:
         # They are not numbered for a pick, since a number in reply would be an entry too.
-        shown = listed([one_line(each.source, 60) for each in programs[:5]], "or")
-        return Found(refusal(f"it holds more than one {noun}, {shown}; send only one"), rest)
+        shown = [one_line(each.source, 60) for each in programs[:5]]
+        return Found(refusal(phrase(several, moves=shown)), rest)
     return Found(Candidate(programs[0]), rest, mentions[0].doubts)

@@ -16,6 +16,7 @@ from bot.confined.reader.move.mentions import (
     value_of,
 )
 from bot.confined.reader.plain_words import is_plain
+from bot.wording.phrase import phrase
 
 _THOUSANDS = r"-?[1-9]\d{0,2}(?:,\d{3}){2,6}(?:\.\d{1,30})?|-?[1-9]\d{0,2},\d{3}\.\d{1,30}"
 _FIGURE = re.compile(
@@ -34,7 +35,7 @@ _SPELT = re.compile(
 
 def find_number(text: str, largest: float | None) -> Found:
     mentions = [_figure(found, largest) for found in _FIGURE.finditer(text)]
-    return the_one(text, offered(text, mentions or _spelt_out(text)), "number")
+    return the_one(text, offered(text, mentions or _spelt_out(text)), "problem.several_numbers")
 
 
 def _figure(found: re.Match[str], largest: float | None) -> Mention:
@@ -45,7 +46,7 @@ def _figure(found: re.Match[str], largest: float | None) -> Mention:
     if found["whole"]:
         return Mention(int(found["whole"]) + value_of(found["part"]), spans)
     if re.fullmatch(r"\d\d?/\d\d?", written):
-        return Mention(value_of(written), spans, [f"{written} was taken for a fraction"])
+        return Mention(value_of(written), spans, [phrase("doubt.fraction", written=written)])
     if found["grouped"]:
         return Mention(value_of(written.replace(",", "")), spans)
     value = value_of(written)
@@ -57,7 +58,9 @@ def _figure(found: re.Match[str], largest: float | None) -> Mention:
     if not fits and not written.endswith(",000"):
         return Mention(value, spans)
     move = whole if "," in written else value
-    return Mention(move, spans, [f"{written} could be {whole} or {value}"])
+    return Mention(
+        move, spans, [phrase("doubt.thousands", written=written, whole=whole, decimal=value)]
+    )
 
 
 def _spelt_out(text: str) -> list[Mention]:
@@ -92,4 +95,4 @@ def find_listed(text: str, moves: list[Any]) -> Found:
     if not mentions and (lone := re.fullmatch(r"\s*(\w{1,40})[.!]?\s*", text)):
         if not is_plain(lone[1]):  # Its sender is then told which moves there are.
             mentions = [Mention(lone[1], [lone.span(1)])]
-    return the_one(text, offered(text, mentions), "move")
+    return the_one(text, offered(text, mentions), "problem.several_moves")

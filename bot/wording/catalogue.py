@@ -1,0 +1,49 @@
+"""Reads a phrases.txt. Each line stands alone, so a slip in one spoils no other."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+FILE_NAME = "phrases.txt"
+BUILT_IN = Path(__file__).with_name(FILE_NAME)
+#: Such a key ends in a name that a game or contest.yaml gives, so there can be any number.
+TERM = "term."
+
+_ENTRY = re.compile(r"(term\.[^:]+?|[\w.]+) ?(?:\(([\w, ]*)\))? ?:(.*)")
+
+
+@dataclass
+class Entry:
+    variables: list[str]
+    line: int
+    #: Its line, and any indented ones below.
+    lines: list[str]
+
+    @property
+    def source(self) -> str:
+        return " ".join(filter(None, self.lines))
+
+
+def read_catalogue(text: str) -> tuple[dict[str, Entry], dict[int, str]]:
+    """The entries by key, and what is wrong with each line that is none."""
+    entries: dict[str, Entry] = {}
+    slips, last = {}, None
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip() or line.startswith("#"):
+            last = None
+        elif line[0] in " \t" and last:
+            last.lines.append(line.strip(" \t"))
+        elif found := _ENTRY.fullmatch(line.lstrip()):
+            if earlier := entries.get(found[1]):
+                slips[number] = f"`{found[1]}` is also on line {earlier.line}"
+            last = Entry(re.findall(r"\w+", found[2] or ""), number, [found[3].strip(" \t")])
+            entries.setdefault(found[1], last)
+        else:
+            slips[number] = "expected `key: text`, or an indented line that goes on from one"
+    return entries, slips
+
+
+@cache
+def built_in() -> dict[str, Entry]:
+    return read_catalogue(BUILT_IN.read_text(encoding="utf-8"))[0]
