@@ -5,11 +5,6 @@ from fractions import Fraction
 
 from bot.analysis.results import Overall, TournamentResult
 
-RULE = (
-    "The overall standing is by mean place, so every tournament weighs the same. An entry that was "
-    "excluded from one counts as last there. A blind tournament stands apart."
-)
-
 
 def shared_ranks(values: Mapping[str, Fraction]) -> dict[str, int]:
     """Ranks in order, lowest value first. Equal values share one, and the next are skipped."""

@@ -4,12 +4,15 @@ import logging
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.errors import UsageError
 from bot.text import ADDRESS, printable
+
+if TYPE_CHECKING:
+    from bot.config import Settings
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -98,3 +101,11 @@ def ask_before_showing_moves() -> None:
         if must_ask:
             question = "You play in this contest, which is still open. Show your rivals' moves?"
             typer.confirm(question, abort=True, err=True)
+
+
+def warn_of_slips(settings: "Settings") -> None:
+    """After a letter was shown, and not sent."""
+    from bot.report.stationery import stationery
+
+    for slip in stationery(settings).files.slips:
+        print(f"Warning: {slip} The built-in wording was used.", file=sys.stderr)

@@ -15,8 +15,9 @@ from bot.mail.compose import Letter
 from bot.mail.envelope import Envelope, read_envelope
 from bot.mail.imap import Mailbox, Position, open_mailbox
 from bot.mail.smtp import open_courier
-from bot.post import outbox
+from bot.post import outbox, slips
 from bot.post.send import flush
+from bot.report.rewording import proofread
 from bot.sandbox import self_test
 from bot.sandbox.process import kernel_missing
 from bot.store import damage
@@ -36,6 +37,8 @@ def examine(contest: Contest, send: bool) -> Iterator[tuple[str, bool, str]]:
         checks["Roster"] = _roster
     for language in contest.settings.languages:
         checks[language.title()] = partial(_language, language)
+    if (contest.folder / "letters").exists():
+        checks["Letters"] = _letters
     if contest.settings.modules:
         checks["Modules"] = _modules
     if contest.settings.mail or send:
@@ -86,6 +89,14 @@ def _roster(contest: Contest) -> str:
         raise BotError(" ".join(slips))
     people, teams = len(contest.roster.people), len(contest.roster.teams)
     return f"{counted(people, 'person', 'people')}, and {counted(teams, 'team')}."
+
+
+def _letters(contest: Contest) -> str:
+    if found := dict.fromkeys(proofread(contest.folder / "letters") + slips.met(contest)):
+        raise BotError(
+            "\n      ".join([*found, "The built-in wording goes out in place of these."])
+        )
+    return "Your own wording has no slip."
 
 
 def _sandbox(contest: Contest) -> str:

@@ -13,7 +13,7 @@ from bot.contest.form_rows import Sent, read_form
 from bot.intake import judge
 from bot.intake.judge import Verdict
 from bot.protocol.program import Fault
-from bot.report.replies import doubt, how_it_plays, what_is_taken
+from bot.report.readings import doubt, how_it_plays, what_is_taken
 from bot.store import entries
 from bot.text import folded, listed
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from bot.games import Cell, Game, GameOptions, Match, Picture, Step, Table, ask, groups_of, shares
-from bot.text import listed
+from bot.wording.say import english
 
 MOST_CASTLES = 100
 Worth = Annotated[int | float, Field(gt=0, le=1e9)]
@@ -39,13 +39,8 @@ class Blotto(Game):
     def __init__(self, options: Mapping[str, Any] | None = None) -> None:
         super().__init__(options)
         castles, soldiers = self.options.castles, self.options.soldiers
-        self.rules = (
-            f"Spread up to {soldiers:,} soldiers, whole or not, over {len(castles)} castles, which "
-            f"are worth {listed([f'{worth:.10g}' for worth in castles])} points. Your plan meets "
-            "every other plan. Whoever sent more soldiers to a castle takes it, and equal numbers "
-            "split it. The side with more points wins the battle, and a tie is half a win. The "
-            "most wins in all wins."
-        )
+        worths = [f"{worth:.10g}" for worth in castles]
+        self.rules = english("blotto.rules", soldiers=soldiers, worths=worths)
         self.legal = shares(soldiers, len(castles))
         middle = sorted(castles)[len(castles) // 2]
         self.house = {
@@ -54,8 +49,8 @@ class Blotto(Game):
             "Top heavy": _plan(soldiers, [worth >= middle for worth in castles]),
         }
         self.examples = {
-            "The same at every castle": self.house["Even"],
-            "More where there is more to win": self.house["Proportional"],
+            english("blotto.even"): self.house["Even"],
+            english("blotto.proportional"): self.house["Proportional"],
         }
         # Made once, since a large field fights a million battles.
         view = {"castles": castles, "soldiers": soldiers}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 
 from bot.games import Cell, Game, Match, Picture, Step, Table, ask, groups_of
+from bot.wording.say import english
 
 ROWS, COLUMNS = 6, 7
 MINE, THEIRS = 1, 2
@@ -50,16 +51,10 @@ def play(view):
 
 class ConnectFour(Game):
     title = "Connect Four"
-    rules = (
-        "Two players take turns to drop a disc into one of seven columns, each six high. The first "
-        "with four in a line, across, up or slanting, gets a point; a full board gives each half. "
-        'view["board"] is the six rows from the top, with 0 for empty, 1 for yours and 2 for '
-        'theirs. Return one of view["legal"], the columns that have room, counted from 0. Every '
-        "pair of entries meets, each goes first as often, and the most points in all wins."
-    )
+    rules = english("connect_four.rules")
     seating = groups_of(2)
     tournaments = ({"name": "main", "repetitions": 20},)
-    examples = {"Any column that has room": RANDOM, "As near the middle as there is room": CENTRE}
+    examples = {english("connect_four.random"): RANDOM, english("connect_four.centre"): CENTRE}
     house = {"Random": RANDOM, "Centre": CENTRE, "Careful": CAREFUL}
 
     def match(self, table: Table) -> Match:

@@ -16,6 +16,7 @@ from bot.games.seating import AGAINST_CAST as AGAINST_CAST
 from bot.games.seating import EVERYONE as EVERYONE
 from bot.games.seating import Seating as Seating
 from bot.games.seating import groups_of as groups_of
+from bot.wording.phrase import Phrase
 
 if TYPE_CHECKING:
     from bot.arrays import Integers, Scores
@@ -35,13 +36,17 @@ class Insight:
     text: str
     columns: Sequence[str] = ()
     rows: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    #: How much it teaches. A letter has room for one finding, and takes the first of the heaviest.
+    weight: float = 0
+    #: A built-in game's text as a key and values, for letters in other words.
+    phrase: Phrase | None = None
 
 
 @dataclass(frozen=True)
 class Insights:
     """Findings about the whole field, and about each player by name.
 
-    The report shows the shared ones. A letter shows its reader's own, or failing those the shared.
+    The report shows the shared ones. A letter shows one of its reader's own, or else a shared one.
     """
 
     shared: Sequence[Insight] = ()

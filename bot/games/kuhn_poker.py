@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.games import Cell, Game, Match, Picture, Step, Table, ask, groups_of, tell
+from bot.wording.say import english
 
 CARDS = "JQK"
 MOVES = ("p", "b")
@@ -43,19 +44,11 @@ def play(view):
 
 class KuhnPoker(Game):
     title = "Kuhn poker"
-    rules = (
-        "Each round is a hand. Both players put in a chip, and get one card from a jack, a queen "
-        'and a king. In turn they pass ("p") or bet one more chip ("b"); facing a bet, "b" calls '
-        'and "p" folds. Unless someone folds, the higher card takes the pot. view["card"] is "J", '
-        '"Q" or "K", and view["bets"] is the moves so far, such as "pb". After each hand, '
-        'announce_result(hand), if you have one, gets "card", "bets", the "chips" that you won or '
-        'lost, and "theirs": the other card, or None after a fold. Every pair of entries plays the '
-        "same deals from both seats, and the most chips in all wins."
-    )
+    rules = english("kuhn_poker.rules")
     seating = groups_of(2)
     scorings = ("chips",)
     tournaments = ({"name": "main", "rounds": 200, "repetitions": 10},)
-    examples = {"Bet with the king alone": HONEST, "Call a player who has bluffed": LEARNER}
+    examples = {english("kuhn_poker.honest"): HONEST, english("kuhn_poker.learner"): LEARNER}
     house = {
         "Coin": "import random\ndef play(view):\n    return random.choice('pb')",
         "Bully": "def play(view):\n    return 'b'",

@@ -13,12 +13,11 @@ from pydantic import field_validator
 from bot.errors import UsageError
 from bot.games import Game, GameOptions, Match, Table, ask, groups_of, tell
 from bot.games.unfolding import Request
+from bot.wording.phrase import phrase
+from bot.wording.say import english
 
-#: The texts that a view may have, and what the rules say of each.
-TEXTS = {
-    "observation": "what you can see now",
-    "information_state": "all that you have seen and done",
-}
+#: The texts that a view may have.
+TEXTS = ("observation", "information_state")
 
 RANDOM = 'import random\n\ndef play(view):\n    return random.choice(view["legal"])\n'
 FIRST = 'def play(view):\n    return view["legal"][0]\n'
@@ -27,7 +26,7 @@ MIDDLE = 'def play(view):\n    legal = view["legal"]\n    return legal[len(legal
 
 class OpenSpiel(Game):
     house = {"Random": RANDOM, "First move": FIRST}
-    examples = {"Play the middle one of the legal moves": MIDDLE}
+    examples = {english("openspiel.middle"): MIDDLE}
     tournaments = ({"name": "main", "rounds": 1, "repetitions": 50},)
 
     class Options(GameOptions):
@@ -44,14 +43,14 @@ class OpenSpiel(Game):
         self.game, self.texts = _load(self.options.game)
         self.seating = groups_of(self.game.num_players())
         self.title = self.game.get_type().long_name
-        texts = "".join(f'view["{text}"] is {TEXTS[text]}, as text. ' for text in self.texts)
-        self.rules = (
-            f"The game is {self.title} for {self.seating.seats(0)} players, by the rules of "
-            f"OpenSpiel's {self.options.game}. Write play(view), which returns one of the numbers "
-            'in view["legal"]; view["names"] says what they mean, in the same order. '
-            f'{texts}view["player"] is your seat, from 0. A round is one whole game, which scores '
-            f"from {self.game.min_utility():g} to {self.game.max_utility():g}. "
-            "The highest total wins."
+        self.rules = english(
+            "openspiel.rules",
+            title=self.title,
+            players=self.seating.seats(0),
+            game=self.options.game,
+            texts=[phrase(f"openspiel.{text}") for text in self.texts],
+            low=f"{self.game.min_utility():g}",
+            high=f"{self.game.max_utility():g}",
         )
 
     def match(self, table: Table) -> Match:

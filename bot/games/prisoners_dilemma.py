@@ -1,6 +1,7 @@
 """The iterated prisoner's dilemma, as in Axelrod's tournaments."""
 
 from bot.games import Game, groups_of
+from bot.wording.say import english
 
 POINTS = {("C", "C"): 3, ("C", "D"): 0, ("D", "C"): 5, ("D", "D"): 1}
 
@@ -27,15 +28,14 @@ def _returning(move: str) -> str:
 
 class PrisonersDilemma(Game):
     title = "Iterated prisoner's dilemma"
-    rules = (
-        "In each round, you and your opponent cooperate or defect. Two who cooperate get 3 points "
-        "each, and two who defect get 1. Otherwise the defector gets 5, and the other nothing. "
-        "Every pair of entries meets, and the most points in all wins."
-    )
+    rules = english("prisoners_dilemma.rules")
     moves = {"C": "cooperate", "D": "defect"}
     seating = groups_of(2)
     tournaments = ({"name": "main", "rounds": 200, "repetitions": 10},)
-    examples = {"Do what the other did last": TIT_FOR_TAT, "Never forgive": GRUDGER}
+    examples = {
+        english("prisoners_dilemma.tit_for_tat"): TIT_FOR_TAT,
+        english("prisoners_dilemma.grudger"): GRUDGER,
+    }
     house = {
         "Cooperator": _returning("'C'"),
         "Defector": _returning("'D'"),

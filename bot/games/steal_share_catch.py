@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from bot.games import AGAINST_CAST, Game
+from bot.wording.say import english
 
 STEAL, SHARE, CATCH = -1, 0, 1
 POINTS = {(SHARE, SHARE): 1, (STEAL, SHARE): 2, (CATCH, STEAL): 2}
@@ -40,19 +41,13 @@ end
 
 class StealShareCatch(Game):
     title = "Steal, Share or Catch"
-    rules = (
-        "Two points are on the table in each round, and both players steal, share or catch. "
-        "Two who share get a point each. A stealer takes both points from a sharer, and a catcher "
-        "takes both from a stealer. Any other pair gets nothing. You play each of the cast: Evil "
-        "always steals, Good always shares, Chaos picks at random, and Doug is for you to work "
-        "out. The most points in all wins."
-    )
+    rules = english("steal_share_catch.rules")
     moves = {SHARE: "share", STEAL: "steal", CATCH: "catch"}
     seating = AGAINST_CAST
     tournaments = ({"name": "cast", "rounds": GRADED_ROUNDS, "repetitions": 5},)
     examples = {
-        "Share, but catch after a theft": PYTHON,
-        "The same in Octave or MATLAB": OCTAVE,
+        english("steal_share_catch.python"): PYTHON,
+        english("steal_share_catch.octave"): OCTAVE,
     }
     house = {
         "Evil": "def play(mine, theirs):\n    return -1",

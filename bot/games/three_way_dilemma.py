@@ -1,6 +1,7 @@
 """The three-way prisoner's dilemma of The Perl Journal's 1996 contest."""
 
 from bot.games import Game, GameOptions, groups_of
+from bot.wording.say import english
 
 PYTHON = """\
 def play(mine, first, second):
@@ -38,8 +39,8 @@ class ThreeWayDilemma(Game):
     Options = Years
     tournaments = ({"name": "main", "rounds": 100, "repetitions": 10},)
     examples = {
-        "Testify only after both the others did": PYTHON,
-        "The same in Perl": PERL,
+        english("three_way_dilemma.python"): PYTHON,
+        english("three_way_dilemma.perl"): PERL,
     }
     house = {
         "Silent": "def play(mine, first, second):\n    return 'H'",
@@ -50,12 +51,8 @@ class ThreeWayDilemma(Game):
 
     def __init__(self, options: dict[str, object] | None = None) -> None:
         super().__init__(options)
-        self.rules = (
-            "Three prisoners are questioned apart, round after round. Each holds out or testifies. "
-            "If you hold out, you get {}, {} or {} years, as none, one or both of the others "
-            "testify. If you testify, you get {}, {} or {}. Every trio of entries meets, and the "
-            "fewest years in all wins."
-        ).format(*self.options.hold, *self.options.testify)
+        years = {move: list(map(str, each)) for move, each in self.options}
+        self.rules = english("three_way_dilemma.rules", **years)
 
     def payoff(self, mine: str, /, *others: str) -> int:
         years: tuple[int, ...] = self.options.hold if mine == "H" else self.options.testify

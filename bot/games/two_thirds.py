@@ -3,20 +3,18 @@
 from fractions import Fraction
 
 from bot.games import EVERYONE, Game, Match, Table, ask, between
+from bot.wording.say import english
 
 
 class TwoThirds(Game):
     title = "Two thirds of the average"
-    rules = (
-        "Everyone names a number from 0 to 100, whole or not. Whoever comes closest to two thirds "
-        "of the average of all the numbers wins a point. If several are as close, they share it."
-    )
+    rules = english("two_thirds.rules")
     seating = EVERYONE
     symmetric = True
     kinds = ("move",)
     legal = between(0, 100)
     tournaments = ({"name": "main"},)
-    examples = {"If you expect an average of 60": "40", "If you expect one of about 20": "13.5"}
+    examples = {english("two_thirds.high"): "40", english("two_thirds.low"): "13.5"}
     house = {"Middle": "50", "One step": "33", "Two steps": "22", "Theorist": "0"}
 
     def match(self, table: Table) -> Match:

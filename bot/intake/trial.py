@@ -15,6 +15,7 @@ from bot.errors import GameSlip
 from bot.games import Game
 from bot.protocol.program import EntryFailed, Fault, Guard, Program
 from bot.wording.phrase import Text, phrase
+from bot.wording.say import english
 
 TABLE_SIZES = (2, 5, 20)
 LONGEST_CAST_TRIAL = 10_000
@@ -45,6 +46,8 @@ class Trial:
     slowing: Slowing | None = None
     #: The game's own slip, which is for the organizer and does not count against the entry.
     house_fault: Text | None = None
+    #: For a test: its rank among the house players, and of how many.
+    rank: tuple[int, int] | None = None
 
 
 def run_trial(
@@ -132,7 +135,7 @@ def _tables(game: Game, players: int) -> list[list[list[str]]]:
 def _label(opponents: list[str]) -> str:
     if len(set(opponents)) == 1:
         return opponents[0] if len(opponents) == 1 else f"{opponents[0]} × {len(opponents)}"
-    return f"{len(opponents)} house players"
+    return english("trial.house_players", n=len(opponents))
 
 
 def _at_table(fault: Fault, game: Game, size: int) -> Fault:

@@ -21,11 +21,11 @@ class Letter:
     subject: str
     text: str
     html: str | None = None
-    attachments: Sequence[tuple[str, bytes]] = ()  # Whole messages, by file name.
+    attachments: Sequence[tuple[str, bytes]] = ()  # By file name.
 
 
-def reply_subject(answered: Envelope) -> str:
-    subject = answered.subject or "Your message"
+def reply_subject(answered: Envelope, if_none: str) -> str:
+    subject = answered.subject or if_none
     return subject if subject.lower().startswith("re:") else f"Re: {subject}"
 
 
@@ -69,7 +69,10 @@ def compose(
     if letter.html:
         message.add_alternative(letter.html, subtype="html", cte="quoted-printable")
     for file_name, content in letter.attachments:
-        message.add_attachment(content, "application", "octet-stream", filename=file_name)
+        is_page = file_name.endswith(".html")
+        kind = ("text", "html") if is_page else ("application", "octet-stream")
+        charset = {"charset": "utf-8"} if is_page else {}
+        message.add_attachment(content, *kind, filename=file_name, params=charset)
     return message.as_bytes()
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from bot.contest import people
 from bot.intake.judge import Verdict
 from bot.mail.compose import Letter, reply_subject
 from bot.post import outbox
@@ -16,12 +17,13 @@ _EXCERPT = 1500
 
 def reply(case: Case, kind: str, text: str, key: str = "", **details: Any) -> None:
     if case.message.reply:
+        untitled = replies.wording_of(case.contest.settings)("subject.none")
         outbox.post(
             case.contest,
             kind,
             key or f"{kind}:{(case.picked_in or case.message).hash}",
             case.sender,
-            Letter(reply_subject(case.envelope), text),
+            Letter(reply_subject(case.envelope, untitled), text),
             answering=case.envelope,
             proven=case.proven,
             **details,
@@ -29,8 +31,8 @@ def reply(case: Case, kind: str, text: str, key: str = "", **details: Any) -> No
 
 
 def answer(case: Case, kind: str, key: str = "", about: Hold | None = None, **values: Any) -> None:
-    """Sends one of the short letters in answer.txt. A reply acts on the hold it is `about`."""
-    text = replies.write("answer", case.contest.settings, case=kind, doubt=case.doubt, **values)
+    """Sends the short letter of that kind. A reply acts on the hold it is `about`."""
+    text = replies.write(kind, case.contest.settings, doubt=case.doubt, **values)
     reply(case, kind, text, key, about=str(about.id) if about else "")
 
 
@@ -40,8 +42,14 @@ def ask_again(case: Case, hold: Hold | None, key: str) -> None:
     answer(case, "unconfirmed", key=f"unconfirmed:{key}", about=hold)
 
 
-def about_entry(case: Case, template: str, verdict: Verdict, **values: Any) -> str:
+def about_entry(case: Case, template: str, verdict: Verdict | None, **values: Any) -> str:
     return replies.about_entry(template, case.contest.settings, verdict, case.proven, **values)
+
+
+def in_play(case: Case) -> list[dict[str, Any]]:
+    """The sender's entries, as a template gets them."""
+    own = people.playing_for(case.contest, case.sender)
+    return [{"name": entry.name, "version": entry.version} for entry in own]
 
 
 def pass_on(case: Case) -> None:

@@ -7,13 +7,14 @@ from bot.contest import people
 from bot.contest.folder import Contest
 from bot.intake import judge
 from bot.intake.judge import Verdict
+from bot.intake.ranking import with_rank
 from bot.mail.envelope import Envelope, passed_dmarc
 from bot.mail.subject import after_subject
 from bot.post import doubts, held
 from bot.post.own_letters import own_lines
 from bot.protocol.commands import subject_command
 from bot.protocol.reading import Candidate, Reading
-from bot.report import replies
+from bot.report import readings
 from bot.report.render import local_time
 from bot.store import holds, letters, messages
 from bot.store.holds import Hold, Reason
@@ -49,7 +50,7 @@ class Case:
 
     @property
     def doubt(self) -> str:
-        return replies.doubt(self.reading)
+        return readings.doubt(self.reading)
 
     @property
     def banned(self) -> bool:
@@ -103,6 +104,8 @@ def open_case(contest: Contest, message: Message, envelope: Envelope, raw: bytes
     may_try = (recent < settings.limits.entries_per_hour or exempt) and not case.banned
     if case.reading.candidate and may_try:
         verdict = judge.judge(settings, contest.guard, case.reading, message.hash)
+        if case.only_tests:
+            verdict = with_rank(settings, contest.guard, verdict)
         return replace(case, verdict=verdict)
     return case
 

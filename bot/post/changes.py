@@ -6,15 +6,16 @@ from bot.contest import entrants, people
 from bot.contest.entrants import NoRoom, Submission
 from bot.intake.judge import Verdict
 from bot.post import doubts, held, notes, outbox
-from bot.post.answers import about_entry, answer, ask_again, reply
+from bot.post.answers import about_entry, answer, ask_again, in_play, reply
 from bot.post.case import Case, Decision
 from bot.post.held import Change, change_in
-from bot.report import replies
+from bot.report import readings
 from bot.store import entries, holds, letters, messages, notices, runs
 from bot.store.holds import Hold, Reason
 from bot.store.letters import Posted
 from bot.store.messages import Outcome
 from bot.text import folded
+from bot.wording.phrase import phrase
 
 COMMANDS = ("withdraw", "stop", "start", "watch")
 _OUTDATES = {
@@ -42,10 +43,10 @@ def enter(case: Case, change: Change | None = None) -> Decision:
 
 
 def reject(case: Case, verdict: Verdict, kind: str = "rejection", about: str = "") -> Decision:
-    earlier = people.playing_for(case.contest, case.sender)
+    earlier = in_play(case)
     # What someone who already plays wrote in passing may be no entry at all.
     template = "unclear" if earlier and not verdict.sure else "rejection"
-    text = about_entry(case, template, verdict, earlier=earlier, closed=case.closed)
+    text = about_entry(case, template, verdict, earlier=earlier, closed=case.closed or "")
     reply(case, kind, text, about=about)
     return Outcome.REJECTED, str(verdict.problems[0].message).rstrip(".")
 
@@ -102,7 +103,9 @@ def _disown(case: Case, letter: Posted) -> Decision:
             store,
             f"{case.sender} did not send version {number} of {entry.name}, so it is out of play.",
         )
-    answer(case, "disowned", entry=entry)
+    answer(
+        case, "disowned", name=entry.name if entry else "", playing=(entry and entry.version) or 0
+    )
     return Outcome.COMMAND, "not me"
 
 
@@ -129,7 +132,7 @@ def _entry_change(case: Case) -> Change:
 
 
 def _hold_off_roster(case: Case, change: Change) -> Decision:
-    text = notes.write(case.contest, "off roster", action=change.action)
+    text = notes.write(case.contest, "off roster", watching=change.action == "watch")
     reply(case, "off roster", text, key=f"off roster:{change.action}:{case.sender}")
     hold_entry(case, Reason.OFF_ROSTER, change)
     return Outcome.HELD, Reason.OFF_ROSTER
@@ -138,7 +141,7 @@ def _hold_off_roster(case: Case, change: Change) -> Decision:
 def _hold_late(case: Case, change: Change) -> Decision:
     store = case.contest.store
     if not any(hold.reason == Reason.LATE for hold in holds.waiting(store, case.sender)):
-        earlier = people.playing_for(case.contest, case.sender)
+        earlier = in_play(case)
         answer(case, "late", closed=case.closed, earlier=earlier)
     hold_entry(case, Reason.LATE, change)
     return Outcome.HELD, "late"
@@ -172,11 +175,10 @@ def _asked_enough(case: Case, change: Change) -> Hold | None:
 def _ask_to_confirm(case: Case, change: Change) -> Decision:
     reason = Reason.UNSURE if change.doubt else Reason.UNCONFIRMED
     hold, token = held.keep(case.contest.store, case.sender, change, reason), outbox.new_token()
-    values = {"action": change.action, "token": token}
-    if change.submission:
-        text = about_entry(case, "confirm", change.submission.verdict, **values)
-    else:
-        text = replies.write("confirm", case.contest.settings, doubt=change.doubt, **values)
+    verdict = change.submission.verdict if change.submission else None
+    asked = phrase(f"asked.{change.action}")
+    doubt = readings.doubt(verdict) if verdict else change.doubt
+    text = about_entry(case, "confirm", verdict, asked=asked, token=token, doubt=doubt)
     reply(case, "confirm", text, key=f"confirm:{hold}", about=str(hold), token=token)
     unsure = f"{reason}, " * bool(change.doubt)
     return Outcome.HELD, f"{change.action}, {unsure}until the sender confirms"
@@ -196,11 +198,7 @@ def make(case: Case, change: Change) -> Decision:
             notes.tell_team(case, "team withdrawn", entry)
         for hold in (dropped := _held_entries(case, change)):
             holds.close(case.contest.store, hold.id)
-        answer(
-            case,
-            "withdrawn",
-            names=[entry.name for entry in withdrawn] or ["the one that was held"] * bool(dropped),
-        )
+        answer(case, "withdrawn", names=[entry.name for entry in withdrawn], held=bool(dropped))
     else:
         _set_letters(case, change.action)
     return Outcome.COMMAND, change.action
@@ -255,11 +253,12 @@ def _file(case: Case, change: Change, submission: Submission) -> Decision:
     try:
         target = entrants.target_of(contest, submission)
     except NoRoom as full:
-        answer(case, "which", names=full.names)
+        answer(case, "which", names=full.names, most=contest.settings.entries_per_person)
         return Outcome.REJECTED, "the address has all the entries that it may"
     raw = messages.path_of(store, change.message).read_bytes()
     entry, number = entrants.file(contest, submission, target, change.arrived, raw)
-    receipt = about_entry(case, "receipt", submission.verdict, entry=entry, number=number)
+    filed = {"name": entry.name, "version": number, "playing": entry.version}
+    receipt = about_entry(case, "receipt", submission.verdict, **filed)
     version = f"{entry.id}/{number}"
     reply(case, "receipt", receipt, key=f"receipt:{change.message}:{version}", about=version)
     notes.tell_team(case, "team version", entry, number, submission.verdict)

@@ -15,7 +15,7 @@ from bot.post import addressed
 from bot.post.case import command_in, may_forward
 from bot.post.own_letters import own_lines
 from bot.protocol.reading import Problem
-from bot.report.replies import what_is_taken
+from bot.report.readings import what_is_taken
 
 
 def check_file(

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from bot.contest import people
 from bot.post import changes, held
-from bot.post.answers import about_entry, answer, reply
+from bot.post.answers import about_entry, answer, in_play, reply
 from bot.post.case import Case, Decision
 from bot.post.held import Change
 from bot.store import holds, messages
@@ -21,7 +20,7 @@ def offer(case: Case) -> Decision | None:
     hold = held.keep(store, case.sender, change, Reason.SEVERAL)
     if case.only_tests:
         holds.close(store, hold)  # Nothing waits on a test, which may be picked from at any time.
-    earlier = people.playing_for(case.contest, case.sender)
+    earlier = in_play(case)
     text = about_entry(case, "choose", case.verdict, earlier=earlier, testing=case.only_tests)
     reply(case, "choose", text, about=str(hold))
     detail = f"{len(choices)} entries, until the sender picks one"

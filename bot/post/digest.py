@@ -5,7 +5,7 @@ import time
 from bot.contest.folder import Contest
 from bot.mail.compose import Letter
 from bot.post import outbox
-from bot.report import replies
+from bot.report.render import render
 from bot.store import messages, notices
 
 MOST_NOTICES, MOST_ATTACHED, LARGEST_ATTACHED = 200, 20, 200_000
@@ -26,7 +26,7 @@ def post_digest(contest: Contest) -> None:
             for name, path in paths[:MOST_ATTACHED]
             if path.exists() and path.stat().st_size < LARGEST_ATTACHED
         ]
-        text = replies.write("digest", settings, notices=untold)
+        text = render("digest.txt", contest=settings.name, notices=untold)
         letter = Letter(f"{settings.name}: for the organizer", text, attachments=attached)
         outbox.post(contest, "digest", f"digest:{untold[-1].id}", settings.organizer, letter)
         notices.mark_told(store, untold[-1].id)

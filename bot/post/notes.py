@@ -14,17 +14,7 @@ from bot.store.entries import Entry
 
 
 def write(contest: Contest, kind: str, verdict: Verdict | None = None, **values: Any) -> str:
-    """One of the short letters in note.txt."""
-    source = verdict.program.source.rstrip() if verdict and verdict.program else ""
-    return replies.write(
-        "note",
-        contest.settings,
-        case=kind,
-        plays=replies.how_it_plays(verdict) if verdict else "",
-        source=source[: replies.LONGEST_UNPROVEN],
-        unshown=len(source[replies.LONGEST_UNPROVEN :]),
-        **values,
-    )
+    return replies.about_entry(kind, contest.settings, verdict, False, **values)
 
 
 def send(contest: Contest, kind: str, key: str, email: str, text: str, about: str = "") -> bool:
@@ -41,7 +31,12 @@ def tell_team(
     if case.message.reply and (mates := people.team_mates(contest, case.sender)):
         sender = people.person(contest, case.sender)
         who = (sender and sender.name) or case.sender
-        values = {"name": entry.name, "number": number, "playing": entry.version, "sender": who}
+        values = {
+            "name": entry.name,
+            "version": number,
+            "playing": entry.version or 0,
+            "sender": who,
+        }
         text = write(contest, kind, verdict, **values)
         for email in mates:
             send(contest, "team", f"{kind}:{case.message.hash}:{entry.id}/{number}", email, text)
@@ -49,7 +44,7 @@ def tell_team(
 
 def tell_owners(contest: Contest, kind: str, entry: Entry, verdict: Verdict | None) -> list[str]:
     """What the organizer did to the entry's present version. Gives those who will be told."""
-    text = write(contest, kind, verdict, name=entry.name, number=entry.version)
+    text = write(contest, kind, verdict, name=entry.name, version=entry.version)
     key = f"{kind}:{entry.id}/{entry.version}:{outbox.new_token()}"
     with contest.store.transaction():
         readers = people.readers(contest, entry)

@@ -84,6 +84,10 @@ def post(
         stop_subject=f"{settings.subject or ''} stop".strip() if kind in _UNASKED else None,
     )
     letters.add(store, posted, content)
+    if settings.letters and settings.letters.exists():
+        from bot.post import slips  # An idle tick does without Jinja.
+
+        slips.tell_organizer(contest)
     return True
 
 

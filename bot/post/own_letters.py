@@ -1,36 +1,46 @@
 """The text by which the bot's own letters are known, when a message quotes one with no mark."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
-from bot import report
 from bot.config import Settings
 from bot.protocol.headers import GAP
+from bot.report.stationery import Stationery, built_in, is_part, stationery
+from bot.report.variables import VARIABLES
 from bot.store.letters import Posted
+from bot.wording import catalogue
 
-_TEMPLATES = Path(report.__file__).with_name("templates")
-_INCLUDE = re.compile(r'\{%-? *include "([\w.]+)" *-?%\}')
+_INCLUDE = re.compile(r"""\{%-? *include ["']([\w.]+)["'] *-?%\}""")
 _EXPRESSION = re.compile(r"\{\{.*?\}\}", re.S)
 _STATEMENT = re.compile(r"\{%.*?%\}|\{#.*?#\}", re.S)
+_PARAGRAPHS = ("how.", "remark.")  # The phrases that stand on lines of their own.
 _SHORTEST = 20  # Anyone might write a shorter phrase.
 
 
 def own_lines(settings: Settings, replied_to: Sequence[Posted] = ()) -> list[str]:
     """The opening of the letter that is answered, then the form of each kind of letter."""
-    return [*(letter.opening for letter in replied_to[:1]), *_forms(_TEMPLATES)]
+    return [*(letter.opening for letter in replied_to[:1]), *_forms(stationery(settings))]
 
 
-@cache
-def _forms(folder: Path) -> list[str]:
-    letters = [path for path in sorted(folder.glob("*.txt")) if not path.name.startswith("_")]
-    return list(filter(None, (form_of(_source(path)) for path in letters)))
+@lru_cache(maxsize=4)
+def _forms(paper: Stationery) -> list[str]:
+    """The built-in letters too, which went out before a rewording, or because of a slip."""
+
+    def reworded(name: str) -> str | None:
+        return built_in(name) if (own := paper.own(name)) is None else own
+
+    letters = [name for name in VARIABLES if name.endswith(".txt") and not is_part(name)]
+    sources = [_source(name, read) for read in (built_in, reworded) for name in letters]
+    for phrases in (catalogue.built_in(), paper.wording.own):
+        paragraphs = [each.source for key, each in phrases.items() if key.startswith(_PARAGRAPHS)]
+        sources.append("\n".join([*paragraphs, GAP]))  # None of them closes a letter.
+    return list(filter(None, map(form_of, dict.fromkeys(sources))))
 
 
-def _source(path: Path) -> str:
-    source = path.read_text(encoding="utf-8")
-    return _INCLUDE.sub(lambda include: _source(path.with_name(include[1])), source)
+def _source(name: str, read: Callable[[str], str | None], within: tuple[str, ...] = ()) -> str:
+    source = "" if name in within else read(name) or ""
+    return _INCLUDE.sub(lambda include: _source(include[1], read, (*within, name)), source)
 
 
 def form_of(template: str) -> str:

@@ -88,7 +88,7 @@ def _send(contest: Contest, reminder: Reminder) -> bool:
         reminder.kind,
         change.submission.verdict if change and change.submission else None,
         action=hold and hold.action,
-        playing=next((entry.version for entry in people.playing_for(contest, email)), None),
+        playing=next((entry.version for entry in people.playing_for(contest, email)), 0),
     )
     return notes.send(contest, "reminder", "reminder", email, text, str(hold.id) if hold else "")
 

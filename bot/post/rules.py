@@ -6,13 +6,14 @@ from collections.abc import Callable
 
 from bot.contest import people, schedule
 from bot.post import changes, choices, doubts, held, in_person, notes
-from bot.post.answers import about_entry, answer, ask_again, asks, pass_on, reply
+from bot.post.answers import about_entry, answer, ask_again, asks, in_play, pass_on, reply
 from bot.post.case import Case, Decision
 from bot.report import replies
 from bot.report.render import local_time
 from bot.store import entries, holds, notices
 from bot.store.holds import Reason
 from bot.store.messages import Outcome
+from bot.wording.phrase import phrase
 
 
 def decide(case: Case) -> Decision:
@@ -68,7 +69,8 @@ def _too_many(case: Case) -> Decision | None:
         case.contest.store.set_fact(f"told:{key}", case.message.hash)
         text = f"{case.sender} is past the hourly limit. `bot status` shows their last entry."
         notices.add(case.contest.store, text, case.message.hash)
-    answer(case, "too many", key=key)
+    most = case.contest.settings.limits.entries_per_hour
+    answer(case, "too many", key=key, most=most, earlier=in_play(case))
     return Outcome.OVER_LIMIT, "too many entries in an hour"
 
 
@@ -142,15 +144,16 @@ def _status(case: Case) -> Decision | None:
     if "status" not in case.commands:
         return None
     contest, now = case.contest, time.time()
+    waiting, zone = holds.waiting(contest.store, case.sender), contest.settings.zone
     upcoming, closes = schedule.next_run(contest, now), contest.closes
     answer(
         case,
         "status",
-        own=people.playing_for(contest, case.sender),
-        held=holds.waiting(contest.store, case.sender),
+        own=in_play(case),
+        held=[phrase(f"held.{Reason(each.reason).name.lower()}") for each in waiting],
         field=len(entries.playing(contest.store)),
-        closed=closes and closes <= now and local_time(closes - 1, contest.settings.zone),
-        next_run=upcoming and upcoming[1] > now and local_time(upcoming[1], contest.settings.zone),
+        closed=local_time(closes - 1, zone) if closes and closes <= now else "",
+        next_run=local_time(upcoming[1], zone) if upcoming and upcoming[1] > now else "",
     )
     return Outcome.COMMAND, "status"
 

@@ -1,1 +1,5 @@
-"""What people read: letters, the report page and spreadsheets. The wording is in templates/."""
+"""What people read: letters, the report page and spreadsheets.
+
+Their words are in templates/, and in
+the phrases of `wording`.
+"""

@@ -5,53 +5,68 @@ from bot.analysis.results import Results
 from bot.config import Settings
 from bot.mail.compose import Letter
 from bot.report import replies, tables
-from bot.report.render import figure
+from bot.report.results_letter import MOST_NAMED
 from bot.report.tables import Row, Table
+from bot.wording.say import Wording
+
+_COLUMNS = ("against", "won", "tied", "lost", "you", "they")
 
 
 def challenged(
-    settings: Settings, results: Results, name: str, before: int | None, records: list[list[Record]]
+    settings: Settings,
+    results: Results,
+    name: str,
+    before: int | None,
+    records: list[list[Record]],
+    link: str = "",
 ) -> Letter:
-    against = {
-        tournament.name: _against(own).as_text()
+    say = replies.wording_of(settings)
+    shown = [
+        {"tournament": say.term(tournament.name), "table": _against(own, say).as_text()}
         for tournament, own in zip(results.tournaments, records, strict=True)
         if own
-    }
-    return _letter(settings, results, name, overtaken=False, before=before, against=against)
-
-
-def overtaken(settings: Settings, results: Results, name: str) -> Letter:
-    return _letter(settings, results, name, overtaken=True, before=1, against={})
-
-
-def _letter(settings: Settings, results: Results, name: str, **values: object) -> Letter:
-    first = next((each for each in results.tournaments if each.standings), None)
-    table = tables.overall_table(results, [name]) or (
-        first and tables.standings_table(results, first, [name])
+    ]
+    return _letter(
+        settings, results, name, link, overtaken=False, before=before or 0, records=shown
     )
-    rank, field, _ = results.place_of(name) or (None, 0, False)
+
+
+def overtaken(settings: Settings, results: Results, name: str, link: str = "") -> Letter:
+    return _letter(settings, results, name, link, overtaken=True, before=1, records=[])
+
+
+def _letter(settings: Settings, results: Results, name: str, link: str, **values: object) -> Letter:
+    say = replies.wording_of(settings)
+    first = next((each for each in results.tournaments if each.standings), None)
+    table = tables.overall_table(results, [name], say) or (
+        first and tables.standings_table(results, first, [name], say)
+    )
+    rank, field, _ = results.place_of(name) or (0, 0, False)
     text = replies.write(
         "ladder",
         settings,
         name=name,
+        link=link,
         rank=rank,
         field=field,
-        leaders=results.leaders,
+        leaders=results.leaders[:MOST_NAMED],
         table=table.around_reader().as_text() if table else "",
-        failures={
-            tournament.name: each.reason
+        failures=[
+            {"tournament": say.term(tournament.name), "reason": each.phrase or each.reason}
             for tournament in results.tournaments
             for each in tournament.excluded
             if each.entry == name
-        },
+        ],
         **values,
     )
-    return Letter(f"{settings.name}: the ladder", text)
+    return Letter(say("subject.ladder", contest=settings.name), text)
 
 
-def _against(records: list[Record]) -> Table:
+def _against(records: list[Record], say: Wording) -> Table:
     rows = [
-        Row([each.rival, *map(figure, (each.won, each.tied, each.lost, each.mine, each.theirs))])
+        Row(
+            [each.rival, *map(say.figure, (each.won, each.tied, each.lost, each.mine, each.theirs))]
+        )
         for each in records
     ]
-    return Table(["Against", "Won", "Tied", "Lost", "You", "They"], rows, names=0)
+    return Table([say(f"table.{column}") for column in _COLUMNS], rows, names=0)

@@ -1,5 +1,6 @@
 """Tables as plain cells, for the text letter, the HTML letter, the page and the terminal alike."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,8 +10,8 @@ from rich.cells import cell_len
 
 from bot.analysis.results import Results, Standing, TournamentResult
 from bot.games import Insight
-from bot.report.render import figure, left_to_right
-from bot.text import counted, percent
+from bot.report.render import left_to_right
+from bot.wording.say import ENGLISH, Wording
 
 TOP, NEIGHBOURS, WHOLE_UP_TO = 10, 2, 30
 
@@ -58,26 +59,30 @@ class Table:
         return "\n".join(map(line, rows))
 
 
-def heading(tournament: TournamentResult) -> str:
-    length = counted(tournament.rounds, "round")
+def heading(tournament: TournamentResult, wording: Wording = ENGLISH) -> str:
+    rounds, name = tournament.rounds, tournament.name.lower()
+    length = wording("tournament.rounds", n=rounds)
     if tournament.end_chance:
-        length += f", then a {percent(tournament.end_chance)} chance of the end before each"
+        length = wording("heading.end_chance", rounds=rounds, chance=tournament.end_chance)
     parts = [
-        length * (tournament.rounds > 1 or bool(tournament.end_chance)),
-        counted(tournament.repetitions, "repetition") * bool(tournament.repetitions),
-        f"{percent(tournament.noise)} noise" * bool(tournament.noise),
-        tournament.format * (tournament.format not in ("round-robin", tournament.name.lower())),
-        "blind" * (tournament.blind and "blind" not in tournament.name.lower()),
+        length * (rounds > 1 or bool(tournament.end_chance)),
+        wording("heading.repetitions", n=tournament.repetitions) * bool(tournament.repetitions),
+        wording("heading.noise", share=tournament.noise) * bool(tournament.noise),
+        wording.term(tournament.format) * (tournament.format not in ("round-robin", name)),
+        wording.term("blind") * (tournament.blind and "blind" not in name),
     ]
     return ", ".join(filter(None, parts)) or length
 
 
 def standings_table(
-    results: Results, tournament: TournamentResult, mine: Collection[str] = ()
+    results: Results,
+    tournament: TournamentResult,
+    mine: Collection[str] = (),
+    wording: Wording = ENGLISH,
 ) -> Table:
     rows = tournament.standings + tournament.unranked
-    columns = _columns(results, tournament, rows)
-    table = Table(["#", "Entry", *columns])
+    columns = _columns(results, tournament, rows, wording)
+    table = Table(["#", wording("table.entry"), *columns])
     for row in rows:
         cells = [str(row.rank or "–"), row.entry, *(cell(row) for cell in columns.values())]
         table.rows.append(Row(cells, row.rank is not None and any(map(row.stands_for, mine))))
@@ -85,55 +90,75 @@ def standings_table(
 
 
 def _columns(
-    results: Results, tournament: TournamentResult, rows: list[Standing]
+    results: Results, tournament: TournamentResult, rows: list[Standing], say: Wording
 ) -> dict[str, Callable[[Standing], str]]:
     first = results.scorings[0]
     columns: dict[str, Callable[[Standing], str]] = {
-        scoring.capitalize(): partial(score, scoring=scoring)
+        scoring_name(scoring, say).capitalize(): partial(score, scoring=scoring, wording=say)
         for scoring in filter(None, [tournament.ranked_by, *results.scorings])
     }
     if any(row.record for row in rows):
-        columns["Won, tied, lost"] = lambda row: " – ".join(
-            map(figure, (row.record or {}).values())
+        columns[say("table.record")] = lambda row: " – ".join(
+            map(say.figure, (row.record or {}).values())
         )
     else:
         digits = decimals([row.means[first] for row in rows])
-        columns["Per round"] = lambda row: _mean(row, first, digits)
+        columns[say("table.per_round")] = lambda row: say.number(_mean(row, first, digits))
     if any(row.grade for row in rows):
-        columns["Grade"] = lambda row: row.grade or ""
+        columns[say("table.grade")] = lambda row: say.term(row.grade or "")
     return columns
 
 
-def score(row: Standing, scoring: str) -> str:
+def scoring_name(scoring: str, wording: Wording) -> str:
+    return wording(f"table.{scoring}") if scoring in ("wins", "share") else wording.term(scoring)
+
+
+def score(row: Standing, scoring: str, wording: Wording = ENGLISH) -> str:
     if scoring not in row.scores:
         return ""
-    return percent(row.scores[scoring]) if scoring == "share" else figure(row.scores[scoring])
+    value = row.scores[scoring]
+    return wording.percent(value) if scoring == "share" else wording.figure(value)
 
 
-def overall_table(results: Results, mine: Collection[str] = ()) -> Table | None:
+def overall_table(
+    results: Results, mine: Collection[str] = (), wording: Wording = ENGLISH
+) -> Table | None:
     """None where it would only repeat a single tournament."""
     if sum(bool(each.standings) and not each.blind for each in results.tournaments) < 2:
         return None
     rows = [
         Row(
-            [str(row.rank), row.entry, f"{row.mean_place:.2f}"],
+            [str(row.rank), row.entry, wording.number(f"{row.mean_place:.2f}")],
             any(n in mine for n in row.members or [row.entry]),
         )
         for row in results.overall
     ]
-    return Table(["#", "Entry", "Mean place"], rows)
+    return Table(["#", wording("table.entry"), wording("table.mean_place")], rows)
 
 
-def against_table(row: Standing, rounds: int, cast: bool) -> Table:
+def against_table(row: Standing, rounds: int, cast: bool, wording: Wording = ENGLISH) -> Table:
     """Against a cast, the score of one match, as its grades are. Otherwise the mean a round."""
-    shown = (lambda mean: figure(round(mean * rounds))) if cast else "{:.2f}".format
+
+    def shown(mean: float) -> str:
+        return wording.number(round(mean * rounds) if cast else f"{mean:.2f}")
+
     rows = [Row([name, shown(mine), shown(theirs)]) for name, (mine, theirs) in row.against.items()]
-    return Table(["Against", "You", "They"], rows, names=0)
+    return Table([wording(f"table.{each}") for each in ("against", "you", "they")], rows, names=0)
 
 
-def insight_table(insight: Insight) -> Table | None:
-    rows = [Row([label, *map(_share, shares)]) for label, shares in insight.rows.items()]
-    return Table(["", *insight.columns], rows, names=0) if rows else None
+def insight_table(insight: Insight, wording: Wording = ENGLISH) -> Table | None:
+    rows = [
+        Row([label(name, wording), *(wording.percent(share, ".1f") for share in shares)])
+        for name, shares in insight.rows.items()
+    ]
+    return Table(["", *map(wording.term, insight.columns)], rows, names=0) if rows else None
+
+
+def label(name: str, wording: Wording) -> str:
+    """A move or a range of numbers, as results.json names it."""
+    if open_ended := re.fullmatch(r"(\d+) and up", name):
+        return wording("format.and_up", n=int(open_ended[1]))
+    return wording.term(name)
 
 
 def decimals(values: Sequence[float]) -> int:
@@ -146,7 +171,3 @@ def _mean(row: Standing, scoring: str, digits: int) -> str:
     interval = row.intervals[scoring]
     margin = f" ±{(interval[1] - interval[0]) / 2:.{digits}f}" if interval else ""
     return f"{row.means[scoring]:.{digits}f}{margin}"
-
-
-def _share(share: float) -> str:
-    return f"{100 * share:.1f}%"

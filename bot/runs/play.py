@@ -21,6 +21,7 @@ from bot.formats.play import play_format
 from bot.formats.round_robin import Call
 from bot.games import load_game
 from bot.report.page import report_page
+from bot.report.replies import wording_of
 from bot.report.spreadsheet import standings_csv
 from bot.runs import collusion
 from bot.runs.collusion import Ring
@@ -138,9 +139,8 @@ def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:
         pledge=plan.pledge,
     )
     sources = {name: version.program.source for name, version in versions.items()}
-    page = report_page(
-        game, results, sources if plan.closed and contest.settings.publish_sources else {}
-    )
+    shown = sources if plan.closed and contest.settings.publish_sources else {}
+    page = report_page(game, results, shown, wording_of(contest.settings))
     runs.write_results(
         contest.store, results, {"report.html": page, "standings.csv": standings_csv(results)}
     )

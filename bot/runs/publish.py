@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from bot.contest import people, schedule
 from bot.contest.folder import Contest
@@ -136,7 +137,11 @@ def results_letters(
     previous = None
     with suppress(UsageError, ValueError):  # Its folder may be gone; the letters do without it.
         previous = runs.results_of(store, last) if last else None
-    mailing = Mailing(load_game(plan.game), runs.results_of(store, run), previous, correction, note)
+    game, results = load_game(plan.game), runs.results_of(store, run)
+    mailing = Mailing(contest.settings, game, results, previous, correction, note)
+    with suppress(OSError):
+        page = runs.folder_of(store, run.name) / "report.html"
+        mailing = replace(mailing, report=page.read_bytes())
     everyone = entries.everyone(store)
     names: dict[str | None, list[str]] = defaultdict(list)
     for entrant in (each for each in plan.entrants if not each.house):

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from zoneinfo import ZoneInfo
 
 from bot.wording.catalogue import FILE_NAME, TERM, Entry, built_in, read_catalogue
 from bot.wording.own_files import OwnFiles
-from bot.wording.phrase import Phrase, Text, phrase
+from bot.wording.phrase import Phrase, Text
 
 if TYPE_CHECKING:
     from jinja2 import Environment, Template
@@ -55,16 +53,6 @@ class Wording:
     def term(self, name: str) -> str:
         """A game's own name for something, such as a scoring, a grade or a column."""
         return self(TERM + name) if TERM + name in self.own else name
-
-    def date(self, moment: float, zone: ZoneInfo) -> str:
-        local = datetime.fromtimestamp(moment, zone)
-        return self(
-            "format.date",
-            weekday=phrase("format.weekday", n=local.isoweekday()),
-            month=phrase("format.month", n=local.month),
-            zone=zone.key,
-            **{part: getattr(local, part) for part in ("day", "year", "hour", "minute")},
-        )
 
     def number(self, number: float | str) -> str:
         """A string is a number that is written out already, in the English way."""

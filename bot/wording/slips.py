@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
-from jinja2 import Environment, TemplateSyntaxError, meta, nodes
+from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2.defaults import DEFAULT_NAMESPACE
 from jinja2.runtime import LoopContext
 
+_JINJAS_OWN = {*DEFAULT_NAMESPACE, "loop", "caller", "varargs", "kwargs"}
 _USUAL_PARTS = {name for kind in (str, list, dict, int, float, LoopContext) for name in dir(kind)}
 
 
@@ -43,18 +45,13 @@ def _unknown_names(
     tree: nodes.Template, variables: Collection[str], fields: Collection[str]
 ) -> Iterator[tuple[int, str]]:
     names = list(tree.find_all(nodes.Name))
-    # Jinja counts a name as undeclared if only some branches set it.
-    is_set = {name.name for each in tree.find_all(nodes.Assign) for name in _targets(each)}
-    missing = meta.find_undeclared_variables(tree) - set(variables) - is_set
-    for name in names:
-        if name.name in missing and name.ctx == "load":
-            yield name.lineno, unknown("variable", name.name, variables)
+    known = {*variables, *_JINJAS_OWN, *(name.name for name in names if name.ctx != "load")}
+    known |= {macro.name for macro in tree.find_all(nodes.Macro)}
+    if missing := [name for name in names if name.name not in known]:
+        yield from ((name.lineno, unknown("variable", name.name, variables)) for name in missing)
+        return
     own = {each.value for each in tree.find_all(nodes.Const)}
     own |= {each.key for each in tree.find_all(nodes.Keyword)}
     for part in tree.find_all(nodes.Getattr):
         if part.attr.startswith("_") or part.attr not in {*fields, *own, *_USUAL_PARTS}:
             yield part.lineno, unknown("field", part.attr, fields)
-
-
-def _targets(assignment: nodes.Assign) -> Iterator[nodes.Name]:
-    return (name for name in assignment.find_all(nodes.Name) if name.ctx == "store")

@@ -1,5 +1,6 @@
 """The contract that every game keeps."""
 
+import re
 from itertools import permutations
 from random import Random
 
@@ -87,7 +88,8 @@ def test_contract_examples_go_from_mail_to_a_results_letter(contest, smtp, name)
     contest.serve()
     for number in range(len(sources)):
         receipt, results = map(text, smtp.to(f"Person{number}"))
-        assert receipt.startswith("You are in") and results.startswith("You came")
+        assert receipt.startswith("You are in")
+        assert re.match(r"Person\d.*( won| share first place)\. You came \d", results)
         assert not game.seating.cast or all(
             "against Doug" in receipt and "grade" in each for each in (receipt, results)
         )

@@ -2,8 +2,13 @@ import csv
 import io
 import re
 
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from bot.analysis.results import Results
+from bot.config import load_settings
+from bot.report.results_letter import Mailing, results_letter
+from bot.shapes import adapter
 from tests.support.contests import always, text
 
 DICE = "import random\n" + always("random.randint(1, 3)")
@@ -26,7 +31,7 @@ def test_the_letter_tells_each_reader_their_own_story(contest, smtp):
     contest.run()
     contest.bot("send", "latest", "--note", contest.file("Well <played>!"))
     joan, dave, frank = (text(smtp.to(name)[0]) for name in ("Joan", "Dave", "Frank"))
-    assert joan.startswith("Well <played>!\n\nYou came 1st of 4.") and re.search(
+    assert joan.startswith("Well <played>!\n\nJoan leads. You came 1st of 4.") and re.search(
         r"\* 1  Joan", joan
     )
     assert "Well &lt;played&gt;!" in text(smtp.to("Joan")[0], "html")
@@ -52,6 +57,68 @@ def test_final_results_say_what_would_have_done_better(folder):
     letter = folder.bot("send", "latest", "--preview").out
     assert "Always playing 2 in your seat would have won 100%" in letter
     assert "The number 3 won most often" in letter and "44.8%" in letter
+    assert "Every round had a winner." in letter and "0% of rounds had" not in letter
+
+
+def test_the_final_letter_has_the_winner_one_table_one_finding_and_the_report(contest, smtp):
+    contest.configure(tournaments=[*TWO_LENGTHS, TWO_LENGTHS[0] | {"name": "dark", "blind": True}])
+    # Joan wastes her move only in the long tournament, which therefore teaches her most.
+    joan = "{9: 1} if num_rounds == 60 else {2: 1}"
+    contest.add({"Joan": joan, "Bernie": "[1]", "Frank": "[1]", "Mei": "{3: 1}"}, mailed=True)
+    contest.run()
+    contest.bot("send", "latest")
+    contest.bot("close")
+    contest.serve()
+    so_far, final = smtp.to("Joan")
+    assert text(final).startswith("Joan and Mei share first place. You came 1st of 4.\n")
+    assert text(smtp.to("Frank")[1]).startswith("Joan and Mei share first place. You came 3rd")
+    assert text(final).count("#  Entry") == text(final).count("What would have done better") == 1
+    assert "What would have done better (long)" in text(final)
+    (report,) = final.iter_attachments()
+    assert report.get_content() == contest.latest("report.html").read_text()
+    assert report.get_filename() == "report.html" and not list(so_far.iter_attachments())
+
+
+def test_a_link_takes_the_place_of_the_attachment(folder):
+    folder.add(THREE)
+    folder.bot("close")
+    settings, results = load_settings(folder.path), adapter(Results).validate_python(folder.run())
+    mailing = Mailing(settings, settings.game, results, link="https://example.org/a", report=b"x")
+    letter = results_letter(mailing, ["Joan"])
+    assert "The whole report is at https://example.org/a\n" in letter.text
+    assert 'href="https://example.org/a"' in letter.html and not letter.attachments
+    assert "You came" not in results_letter(mailing, []).text
+
+
+def test_in_a_large_field_the_small_numbers_and_the_winning_one_have_a_row_each(folder):
+    folder.add({f"Pair {n}": f"{{{n // 2 + 1}: 1}}" for n in range(44)} | {"Mei": "{27: 1}"})
+    folder.bot("close")
+    insights = folder.run()["tournaments"][0]["insights"]
+    rows = list(insights["personal"]["Pair 0"][0]["rows"])
+    assert rows[:15] == [str(n) for n in range(1, 16)] and "27" in rows and len(rows) < 25
+
+
+@pytest.mark.parametrize(
+    ("settings", "entry", "place"),
+    [
+        ({}, "always 50", "4th of 4"),
+        ({"game": "blotto", "tournaments": ...}, "1 0 0 0 0 0 0 0 0 0", "4th of 4"),
+        ({"game": "two-thirds", "tournaments": ...}, "17", "1st of 5"),
+        ({"game": "prisoners-dilemma"}, always("'C'"), "of 7"),
+        ({"game": "steal-share-catch"}, always(1), "of 5"),
+    ],
+)
+def test_a_test_says_where_the_entry_would_rank(contest, settings, entry, place):
+    contest.configure(**settings)
+    letter = text(contest.write("Joan", f"test\n\n{entry}"))
+    assert re.search(rf"with the house players, it came (\w+ )?{place}\.", letter)
+    assert contest.versions() == {}
+
+
+def test_a_rejection_mentions_an_earlier_version_only_if_there_is_one(contest):
+    assert "earlier" not in text(contest.write("Joan", always(0)))
+    contest.write("Joan", "always 4")
+    assert "earlier version still plays: Joan, version 1." in text(contest.write("Joan", always(0)))
 
 
 def test_a_large_field_shows_the_top_and_the_neighbours_and_is_not_clipped(contest, smtp):

@@ -45,7 +45,8 @@ def check(
     from bot.cli import show
     from bot.config import FILE_NAME, default_settings, load_settings
     from bot.post.check import check_file
-    from bot.report.replies import about_entry, doubt
+    from bot.report.readings import doubt
+    from bot.report.replies import checked
 
     if not game and ((options.folder / FILE_NAME).exists() or not options.folder.is_dir()):
         settings = load_settings(options.folder)
@@ -63,7 +64,7 @@ def check(
         unsure = "The reading is unsure." * (verdict.status == "command" and not verdict.sure)
         say(" ".join(filter(None, [other, unsure, doubt(verdict)])))
     else:
-        say(about_entry("checked", settings, verdict, True, players=players).strip())
+        say(checked(settings, verdict, players))
     raise typer.Exit(verdict.status == "rejected")
 
 
@@ -81,7 +82,7 @@ def add(
     from bot.contest import entrants
     from bot.contest.folder import mail_settings, open_contest
     from bot.post.check import check_file
-    from bot.report.replies import about_entry
+    from bot.report.replies import checked
 
     if house and email:
         raise UsageError("A benchmark belongs to nobody, so --house takes no --email.")
@@ -92,7 +93,7 @@ def add(
         warn_if_unconfined()
         verdict, message = check_file(contest.settings, file, filing=True)
         if verdict.status != "accepted":
-            say(about_entry("checked", contest.settings, verdict, True).strip())
+            say(checked(contest.settings, verdict))
             raise typer.Exit(1)
         entry, number = entrants.add(contest, verdict, name, email, message, house)
         _say_filed(entry, number, verdict)
@@ -101,7 +102,7 @@ def add(
 
 
 def _say_filed(entry: "Entry", number: int, verdict: "Verdict") -> None:
-    from bot.report.replies import doubt, how_it_plays
+    from bot.report.readings import doubt, how_it_plays
 
     replaces = f", in place of version {number - 1}" * (number > 1)
     say(f"Filed {entry.name}, version {number}{replaces}. {how_it_plays(verdict)}".strip())

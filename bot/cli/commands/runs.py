@@ -15,6 +15,7 @@ from bot.cli.app import (
     options,
     say,
     warn_if_unconfined,
+    warn_of_slips,
 )
 from bot.errors import UsageError
 
@@ -104,6 +105,7 @@ def send(
                 if letter
                 else "That run had no entries."
             )
+            warn_of_slips(contest.settings)
             return
         mail_settings(contest.settings)
         post_results(contest, found, list(letters))

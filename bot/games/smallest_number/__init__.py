@@ -7,6 +7,7 @@ import numpy as np
 from bot.arrays import Integers
 from bot.games import EVERYONE, WHOLE_NUMBERS, Cell, Game, Insights, Picture
 from bot.games.smallest_number import hindsight
+from bot.wording.say import english
 
 CLASS = """\
 import random
@@ -26,12 +27,7 @@ class Player:
 
 class SmallestNumber(Game):
     title = "Smallest number challenge"
-    rules = (
-        "In each round everyone picks a whole number above zero. The smallest number that only one "
-        "player picked wins. The official scoring gives the winner one point. In the zero-sum "
-        "scoring every other player pays the winner one point. If no number is alone, nobody "
-        "scores."
-    )
+    rules = english("smallest_number.rules")
     moves = WHOLE_NUMBERS
     seating = EVERYONE
     scorings = ("official", "zero-sum")
@@ -43,11 +39,9 @@ class SmallestNumber(Game):
         {"name": "blind", "rounds": 1000, "repetitions": 30, "blind": True},
     )
     examples = {
-        "Play 1 half of the time, and otherwise 2 or 3": "[0.5, 0.25, 0.25]",
-        "Favour small numbers, up to the number of players": (
-            "[1 / n for n in range(1, num_players + 1)]"
-        ),
-        "Play a small number that nobody took last round": CLASS,
+        english("smallest_number.list"): "[0.5, 0.25, 0.25]",
+        english("smallest_number.formula"): ("[1 / n for n in range(1, num_players + 1)]"),
+        english("smallest_number.class"): CLASS,
     }
     house = {
         "Even": "[1] * (num_players or 5)",

@@ -1,15 +1,16 @@
 """What won, and what would have done better against the moves as they were played."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from bot.arrays import Floats, Integers
 from bot.games import Insight, Insights
 from bot.games.smallest_number.equilibrium import equilibrium
-from bot.text import percent
+from bot.wording.phrase import Phrase, phrase
 
-MOST_ROWS = 12
+MOST_SINGLE, MOST_RANGES = 15, 4
 
 
 def count(moves: Integers, won: Integers) -> dict[str, Integers]:
@@ -62,64 +63,64 @@ def insights(counters: Mapping[str, Integers], names: Sequence[str]) -> Insights
     solved = equilibrium(len(names))[: len(balance) - 2]
     balance[1 : len(solved) + 1] = solved
     field, winning = picks.mean(0) / rounds, wins.sum(0) / rounds
-    bands = _bands(np.maximum(np.maximum(field, winning), balance))
+    matter = np.maximum(np.maximum(field, winning), balance)
+    about_all = [*_winners(winning), phrase("smallest_number.equilibrium", players=len(names))]
 
-    def table(*shares: Floats) -> dict[str, list[float]]:
+    def table(named: int, *shares: Floats) -> dict[str, list[float]]:
+        bands = _bands(matter, {named, int(winning.argmax())})
         return {label: [float(s[band].sum()) for s in shares] for label, band in bands.items()}
 
     def personal(seat: int) -> Insight:
-        return Insight(
+        best = int(fixed[seat, 1:-1].argmax()) + 1
+        would, won = int(fixed[seat, best]) / rounds, int(wins[seat].sum()) / rounds
+        key = "smallest_number.better" if would > won else "smallest_number.no_better"
+        return _insight(
             "What would have done better",
-            f"{_best_fixed(fixed[seat], int(wins[seat].sum()), rounds)} {_winners(winning)} {note}",
+            [phrase(key, number=best, would=would, won=won), *about_all],
             ("You", "The field", "Equilibrium", "Won"),
-            table(picks[seat] / rounds, field, balance, winning),
+            table(best, picks[seat] / rounds, field, balance, winning),
+            weight=would - won,
         )
 
-    note = (
-        f"The equilibrium is the mix that none of {len(names)} players could beat if the rest "
-        "played it."
-    )
-    shared = Insight(
-        "Which numbers won",
-        f"{_winners(winning)} {note}",
-        ("Rounds won", "The field's picks", "Equilibrium"),
-        table(winning, field, balance),
-    )
+    columns = ("Rounds won", "The field's picks", "Equilibrium")
+    shared = _insight("Which numbers won", about_all, columns, table(1, winning, field, balance))
     return Insights([shared], {name: [personal(seat)] for seat, name in enumerate(names)})
 
 
-def _bands(shares: Floats) -> dict[str, slice]:
-    """Rows for a table of numbers: one each if few matter, otherwise even ranges."""
-    top = int(np.flatnonzero(shares[:-1] >= 0.1 / len(shares)).max(initial=1))
-    step = -(-top // MOST_ROWS)
-    bands = {}
-    for low in range(1, top + 1, step):
-        high = min(low + step - 1, top)
-        bands[str(low) if low == high else f"{low}–{high}"] = slice(low, high + 1)
+def _insight(
+    title: str,
+    sentences: list[Phrase],
+    columns: Sequence[str],
+    rows: dict[str, list[float]],
+    weight: float = 0,
+) -> Insight:
+    told = phrase("smallest_number.finding", sentences=sentences)
+    return Insight(title, str(told), columns, rows, weight, told)
+
+
+def _bands(shares: Floats, named: set[int]) -> dict[str, slice]:
+    """The game turns on single numbers, so the small ones and those `named` get a row each."""
+    named = {number for number in named if 0 < number < len(shares) - 1}
+    top = max([int(np.flatnonzero(shares[:-1] >= 0.1 / len(shares)).max(initial=1)), *named])
+    step = max(1, -(-(top - MOST_SINGLE) // MOST_RANGES))
+    starts = {*range(1, min(top, MOST_SINGLE) + 1), *range(MOST_SINGLE + 1, top + 1, step)}
+    starts |= {top + 1, *named, *(number + 1 for number in named)}
+    bands = {
+        str(low) if end == low + 1 else f"{low}–{end - 1}": slice(low, end)
+        for low, end in pairwise(sorted(starts))
+    }
     if shares[top + 1 :].sum() >= 0.0005:
         bands[f"{top + 1} and up"] = slice(top + 1, None)
     return bands
 
 
-def _winners(winning: Floats) -> str:
+def _winners(winning: Floats) -> list[Phrase]:
     if not winning.any():
-        return "No round had a winner."
-    best = int(winning.argmax())
-    label = f"A number above {best - 1}" if best == len(winning) - 1 else f"The number {best}"
-    return (
-        f"{label} won most often: {percent(winning[best])} of rounds. "
-        f"Nobody won {percent(round(1 - winning.sum(), 9))} of rounds."
-    )
-
-
-def _best_fixed(fixed: Integers, wins: int, rounds: int) -> str:
-    best = int(fixed[1:-1].argmax()) + 1
-    if fixed[best] <= wins:
-        return (
-            f"You won {percent(wins / rounds)} of rounds. No fixed number would have done better "
-            f"in your seat; the best, always {best}, wins {percent(fixed[best] / rounds)}."
-        )
-    return (
-        f"Always playing {best} in your seat would have won {percent(fixed[best] / rounds)} of "
-        f"rounds against the moves as played. You won {percent(wins / rounds)}."
-    )
+        return [phrase("smallest_number.none_won")]
+    best, share = int(winning.argmax()), float(winning.max())
+    most = phrase("smallest_number.winner", number=best, share=share)
+    if best == len(winning) - 1:
+        most = phrase("smallest_number.large_winner", above=best - 1, share=share)
+    if unwon := round(1 - float(winning.sum()), 9):
+        return [most, phrase("smallest_number.some_unwon", share=unwon)]
+    return [most, phrase("smallest_number.all_won")]

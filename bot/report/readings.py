@@ -1,0 +1,126 @@
+"""What a letter says of an entry: how it was read, what is wrong, and how its trial went."""
+
+from collections.abc import Iterator
+
+from bot.config import Settings
+from bot.games import Game
+from bot.games.legal import described
+from bot.intake.judge import PLAYERS, Verdict
+from bot.intake.trial import Trial
+from bot.protocol.reading import Problem, Reading
+from bot.text import one_line
+from bot.wording.phrase import Phrase, Text, phrase
+from bot.wording.say import Wording, english
+
+_MOST_NUMBERS, _MOST_PROBLEMS, _LONGEST_PROBLEM = 10, 3, 1000
+_MOST_DOUBTS, _LONGEST_QUOTE = 4, 120
+
+
+def what_is_taken(game: Game) -> str:
+    return " or ".join(str(described(game.legal)) if k == "move" else f"a {k}" for k in game.kinds)
+
+
+def doubt(found: Reading | Verdict) -> str:
+    """Why a reading is unsure, or nothing."""
+    shown = [one_line(words, _LONGEST_QUOTE) for words in found.unread[:_MOST_DOUBTS]]
+    quoted = [phrase("doubt.quoted", words=words) for words in shown]
+    if rest := len(found.unread[_MOST_DOUBTS:]):
+        quoted.append(phrase("format.more", n=rest))
+    sentences = [phrase("doubt.unread", quoted=quoted)] if quoted else []
+    if reasons := found.doubts[:_MOST_DOUBTS]:
+        sentences.append(phrase("doubt.because", reasons=reasons))
+    return english("doubt.all", sentences=sentences) if sentences else ""
+
+
+def how_it_plays(verdict: Verdict, players: int = PLAYERS) -> str:
+    if verdict.program and verdict.program.kind == "move":
+        move = one_line(verdict.program.source, 200)
+        return english("reading.move", move=move) if verdict.status == "accepted" else ""
+    if verdict.program and verdict.plays:
+        return english(f"reading.{verdict.program.kind}", name=one_line(verdict.plays, 80))
+    if not verdict.probabilities:
+        return ""
+    if verdict.by_table:
+        return english("reading.at_a_table", players=players, play=_mix(verdict.probabilities))
+    return english("reading.you", play=_mix(verdict.probabilities))
+
+
+def _mix(probabilities: list[float]) -> Phrase:
+    chances = [(number, share) for number, share in enumerate(probabilities, 1) if share]
+    if len(chances) == 1:
+        return phrase("reading.always", number=chances[0][0])
+    parts = [phrase("reading.chance", number=n, share=p) for n, p in chances[:_MOST_NUMBERS]]
+    if rest := sum(share for _, share in chances[_MOST_NUMBERS:]):
+        parts.append(phrase("reading.larger", largest=chances[-1][0], share=rest))
+    return phrase("reading.chances", parts=parts)
+
+
+def choices(say: Wording, verdict: Verdict) -> str:
+    """The ways in which it can be read, by number."""
+    listing = _short(say, verdict.problems[0].message) if verdict.choices else ""
+    return listing[:1].upper() + listing[1:]
+
+
+def remarks(say: Wording, settings: Settings, verdict: Verdict, testing: bool) -> Iterator[str]:
+    """Each is a paragraph."""
+    accepted = verdict.status == "accepted"
+    for problem in verdict.problems[:_MOST_PROBLEMS]:
+        yield say(
+            "remark.problem",
+            problem=_short(say, problem.message),
+            line=problem.line or 0,
+            in_round=str(problem.message).startswith("round "),
+            accepted=accepted,
+        )
+        if verdict.program and (lines := _lines_around(verdict.program.source.rstrip(), problem)):
+            yield lines
+    if accepted and abs(verdict.total - 1) > 1e-6:
+        yield say("remark.scaled", total=f"{verdict.total:g}")
+    if (trial := verdict.trial) and verdict.program:
+        if testing or not settings.game.seating.entries_meet:
+            yield "\n".join(_scores(say, settings.game, trial))
+        yield from map(say.say, _warnings(settings, verdict.program.kind, trial))
+    if verdict.repairs:
+        yield _short(say, phrase("remark.repairs", repairs=verdict.repairs))
+
+
+def _short(say: Wording, text: Text) -> str:
+    """Short enough for an unproven address."""
+    return one_line(say.say(text), _LONGEST_PROBLEM)
+
+
+def _lines_around(source: str, problem: Problem) -> str:
+    lines = source.split("\n")
+    if not problem.line or problem.line > len(lines):
+        return ""
+    shown = range(max(1, problem.line - 2), min(len(lines), problem.line + 1) + 1)
+    return "\n".join(
+        f"{'-->' if n == problem.line else '   '} {n:3} | {lines[n - 1][:160]}".rstrip()
+        for n in shown
+    )
+
+
+def _scores(say: Wording, game: Game, trial: Trial) -> Iterator[str]:
+    yield say("remark.trial", rounds=trial.rounds if trial.rounds > 1 or not game.unfolds else 0)
+    for rivals, score in trial.scores.items():
+        yield "  " + say("remark.score", score=score, rivals=rivals)
+    if not game.seating.entries_meet:
+        yield say("remark.total", score=sum(trial.scores.values()), grade=trial.grade or "")
+
+
+def _warnings(settings: Settings, kind: str, trial: Trial) -> Iterator[Phrase]:
+    game, has_blind = settings.game, any(each.blind for each in settings.tournaments)
+    if not game.unfolds and (has_blind or "distribution" in game.kinds):
+        if trial.blind:
+            yield phrase("remark.blind")
+        elif kind != "class":
+            yield phrase(f"remark.{kind}_not_blind")
+        elif trial.blind_fault:
+            yield phrase("remark.class_not_blind", fault=trial.blind_fault.told)
+    if slowing := trial.slowing:
+        seconds, limit = f"{slowing.average_seconds:.2g}", settings.limits.average_move_seconds
+        yield phrase("remark.slowing", rounds=slowing.rounds, seconds=seconds, limit=limit)
+    if trial.house_fault:
+        yield phrase("remark.house_fault", fault=trial.house_fault)
+    if trial.large_number_fault:
+        yield phrase("remark.large_number", fault=trial.large_number_fault.told)
