@@ -69,7 +69,7 @@ def remarks(say: Wording, settings: Settings, verdict: Verdict, testing: bool) -
             "remark.problem",
             problem=_short(say, problem.message),
             line=problem.line or 0,
-            in_round=str(problem.message).startswith("round "),
+            in_round=str(problem.message).startswith("round "),  # An old hold has only English.
             accepted=accepted,
         )
         if verdict.program and (lines := _lines_around(verdict.program.source.rstrip(), problem)):

@@ -18,7 +18,7 @@ from bot.wording.say import Wording
 # Gmail cuts a message off at 102 KB. This leaves room for the plain text and the headers.
 LONGEST_HTML = 70_000
 # Each letter keeps its own copy until it has left.
-LARGEST_ATTACHED = 500_000
+LARGEST_ATTACHED, LARGEST_IN_ALL = 2_000_000, 100_000_000
 MOST_NAMED = 5
 
 Section = dict[str, Any]
@@ -40,7 +40,8 @@ class Mailing:
 
     @property
     def attachments(self) -> list[tuple[str, bytes]]:
-        wanted = self.results.closed and not self.link and 0 < len(self.report) <= LARGEST_ATTACHED
+        room = min(LARGEST_ATTACHED, LARGEST_IN_ALL // max(1, len(self.results.entries)))
+        wanted = self.results.closed and not self.link and 0 < len(self.report) <= room
         return [("report.html", self.report)] if wanted else []
 
 

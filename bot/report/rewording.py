@@ -1,5 +1,6 @@
 """The contest's letters/ folder: filling it, and finding every slip in it."""
 
+import os
 from pathlib import Path
 
 from bot.report.render import TEMPLATES
@@ -15,7 +16,7 @@ FILES = {name: TEMPLATES / name for name in VARIABLES} | {catalogue.FILE_NAME: c
 def copy_templates(folder: Path) -> list[str]:
     """Gives the names of those that were not there."""
     folder.mkdir(exist_ok=True)
-    new = [name for name in FILES if not (folder / name).exists()]
+    new = [name for name in FILES if not os.path.lexists(folder / name)]
     for name in new:
         write_file(folder / name, FILES[name].read_bytes())
     return new

@@ -24,4 +24,5 @@ words:
     yo, quiero, quisiera, me gustaría, juego, jugar, elijo, el, la, mi, mis, es, son, esta, este,
     aquí está, aquí tienes, ahí va, adjunto, envío, número, entrada, estrategia, apuesta, programa,
     probabilidades, nueva, corregida, del concurso, correcto, eso es, vale, de acuerdo,
+    profe, profesor, profesora, saludos, un saludo,
   ]

@@ -12,7 +12,7 @@ from bot.config import load_settings
 from bot.games import BUILT_IN
 from bot.report.rewording import FILES
 from bot.wording import catalogue
-from tests.support.contests import ROOT, always, text
+from tests.support.contests import ROOT, always, message, text
 
 EXAMPLE = ROOT / "examples/spanish"
 SUBJECT = "El reto del número más pequeño"
@@ -164,3 +164,15 @@ def test_a_whole_contest_has_no_english_but_pythons_own_errors(contest, smtp):
         assert english_in("\n".join(all_of(letter)), code) == set(), text(letter)
     assert "letters/" not in "".join(map(text, smtp.to("profe")))
     assert english_in(PYTHONS_OWN, []) and english_in("Hola. Excluded: Ana", [])
+
+
+def test_a_ladder_of_moves_is_in_spanish_too(contest, smtp):
+    in_spanish(contest, game="blotto", ladder=True, tournaments=...)
+    plans = {"Ana": "10 " * 10, "Beto": "0 0 0 0 0 20 20 20 20 20", "Carmen": "50,5 " * 10}
+    for name, plan in plans.items():
+        contest.deliver(message(name, f"Mi estrategia es:\n{plan}", SUBJECT))
+        contest.serve()
+    letters = [letter for name in plans for letter in smtp.to(name)]
+    assert "pero estos suman 505" in text(smtp.to("Carmen")[0])
+    assert "En la clasificación, Beto ocupa el puesto 1 de 2." in text(smtp.to("Beto")[-1])
+    assert english_in("\n".join(part for each in letters for part in all_of(each)), []) == set()

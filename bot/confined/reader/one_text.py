@@ -8,6 +8,7 @@ from bot.confined.reader.foreign import find_foreign
 from bot.confined.reader.found import Found, around_code
 from bot.confined.reader.frame import without_frame
 from bot.confined.reader.move import find_move
+from bot.confined.reader.own_words import without_moves
 from bot.confined.reader.plain_words import unread, words_in
 from bot.confined.reader.python import find_python
 from bot.protocol.reading import MoveShape, Reading, Request
@@ -26,7 +27,8 @@ def read_text(
         code = script.find(text)
     found = around_code(text, code) if code else Found(None, text)
     moves = words_in(str(request.move.listed)) if request.move else set()
-    said = find_instructions(without_frame(found.rest, names), request.words, {*names, *moves})
+    words = without_moves(request.words, moves)
+    said = find_instructions(without_frame(found.rest, names), words, {*names, *moves})
     if not code and "distribution" in request.kinds:
         found = find_distribution(said.rest, bool(_ABOUT_AN_ENTRY & set(said.commands)))
     elif not code and request.move:

@@ -30,11 +30,20 @@ def sayings_in(text: str, words: Words, known: Collection[str] = ()) -> Iterator
             continue
         rest = blanked(clause[0], [(each.start, each.end) for each in found])
         commands = {each.meaning for each in found if each.meaning in COMMANDS}
-        if commands - {"test", "submit"} and re.search(r"\d", re.sub("[0-9a-f]{32}", "", rest)):
+        # Only these two introduce an entry. Beside a figure or before a colon, others are talk.
+        goes_on = text[clause.end() : clause.end() + 1] in (":", "：")
+        has_figure = re.search(r"\d", re.sub("[0-9a-f]{32}", "", rest))
+        if commands - {"test", "submit"} and (goes_on or has_figure):
             continue
         if not unread(re.sub(r"[0-9a-f]{32}|[^\w']|\d", " ", rest), known):
             at = clause.start()
             yield from (Saying(each.meaning, at + each.start, at + each.end) for each in found)
+
+
+def without_moves(words: Words, moves: Collection[str]) -> Words:
+    """A word that is also one of the game's moves is that move."""
+    taken = set(map(bare, moves))
+    return {key: [each for each in own if bare(each) not in taken] for key, own in words.items()}
 
 
 def _longest_first(clause: str, meanings: dict[str, str]) -> Iterator[Saying]:

@@ -53,7 +53,13 @@ def test_a_command_is_sure_whatever_its_case_accents_and_frame(body, command):
 
 @pytest.mark.parametrize(
     "body",
-    ["No quiero retirar mi entrada", "Si pierdo me enfado", "si juego 4", "Me voy a\tretirarse"],
+    [
+        "No quiero retirar mi entrada",
+        "Si pierdo me enfado",
+        "si juego 4",
+        "Estado: Jalisco",
+        "Me voy a\tretirarse",
+    ],
 )
 def test_a_word_among_unknown_ones_is_no_command(body):
     assert reading(body).commands == []
@@ -80,6 +86,11 @@ def test_what_is_not_understood_is_quoted_as_it_was_written():
 def test_plain_words_may_stand_beside_a_listed_move():
     found = reading("Juego piedra", kinds=["move"], move=MoveShape(listed=["piedra", "papel"]))
     assert (found.candidate.program.source, found.sure) == ('"piedra"', True)
+
+
+def test_a_word_that_is_also_a_move_is_the_move():
+    found = reading("Retirar", kinds=["move"], move=MoveShape(listed=["apostar", "retirar"]))
+    assert (found.candidate.program.source, found.commands) == ('"retirar"', [])
 
 
 def settings_with(tmp_path, words):
