@@ -4,7 +4,7 @@ import csv
 import os
 from math import comb
 
-from benchmarks import fields
+from benchmarks import fields, site
 from benchmarks.measuring import TIMES, contest, side_by_side, timed_run, verdict, watched
 from benchmarks.speed import PEERS, SHORT_TIMES, baseline
 
@@ -66,6 +66,9 @@ def castles(path):
     yield f"{winner['entry']} wins, with {winner['record']}"
     files = sorted(folder.latest("results.json").parent.glob("*.*"))
     yield ", ".join(f"{file.name} {file.stat().st_size / 1e6:.1f} MB" for file in files)
+    folder.bot("close")  # Only then has it replays.
+    folder.bot("run", "--seed", "1")
+    yield site.built(folder)
 
 
 def _made_up_table(path):

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from benchmarks import fields
+from benchmarks import fields, site
 from benchmarks.mailbox import crowded
 from benchmarks.measuring import side_by_side, timed
 
@@ -50,6 +50,7 @@ def thousand_challenges(path):
         assert len(list(contest.path.glob("results/*"))) == CHALLENGES + 1
         kilobytes = int(subprocess.check_output(["du", "-sk", contest.path]).split()[0])
         yield f"the folder takes {kilobytes * 1.024 / 1000:.0f} MB (at most 300)"
+        yield site.built(contest)
 
 
 ROWS = [one_challenge, thousand_challenges]

@@ -1,37 +1,33 @@
-"""Makes docs/report.png: the top of the demo's report, as Chromium shows it."""
+"""Makes docs/site.png: two pages of the demos' sites, as Chromium shows them."""
 
-import os
-import subprocess
+import base64
 import tempfile
 from pathlib import Path
 
+from tests.support.browser import chromium
 from tests.support.contests import ROOT, bot
 
-QUIET = "--no-first-run --disable-background-networking --disable-component-update --disable-sync"
+PAGE = {"width": 520, "height": 700}
 
 
-def screenshot(page, picture, width, height, *flags):
-    with tempfile.TemporaryDirectory() as profile:
-        command = [
-            "chromium",
-            "--headless",
-            "--disable-gpu",
-            "--hide-scrollbars",
-            *QUIET.split(),
-            *flags,
-        ]
-        command += ["--no-sandbox"] * (os.geteuid() == 0)
-        command += [
-            f"--user-data-dir={profile}",
-            f"--window-size={width},{height}",
-            f"--screenshot={picture}",
-        ]
-        subprocess.run([*command, page.as_uri()], check=True, capture_output=True)
+def front_page(browser, folder, game):
+    bot("demo", folder, "--game", game)
+    page = browser.new_page(viewport=PAGE, device_scale_factor=1.5)
+    page.goto((folder / "site/index.html").as_uri())
+    return page
+
+
+def image(page):
+    data = base64.b64encode(page.screenshot()).decode()
+    return f'<img src="data:image/png;base64,{data}" style="width:520px;border:1px solid #ccc">'
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        bot("demo", scratch)
-        screenshot(
-            next(Path(scratch).glob("results/*/report.html")), ROOT / "docs/report.png", 880, 1385
-        )
+    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+        standings = front_page(browser, Path(scratch, "a"), "smallest-number")
+        replay = front_page(browser, Path(scratch, "b"), "connect-four")
+        replay.click(".cards a")
+        replay.keyboard.press("End")
+        both = browser.new_page(viewport={"width": 1080, "height": 720}, device_scale_factor=1.5)
+        both.set_content(f'<div style="display:flex;gap:18px">{image(standings)}{image(replay)}')
+        both.screenshot(path=ROOT / "docs/site.png")

@@ -157,13 +157,17 @@ class Results:
         return None
 
     @property
-    def leaders(self) -> list[str]:
+    def ranking(self) -> Sequence[Overall | Standing]:
+        """The rows that decide: overall, or else where it was blind."""
         tables: list[Sequence[Overall | Standing]] = [
             self.overall,
             *(each.standings for each in self.tournaments),
         ]
-        rows: Sequence[Overall | Standing] = next(filter(None, tables), [])
-        return [row.entry for row in rows if row.rank == 1]
+        return next(filter(None, tables), [])
+
+    @property
+    def leaders(self) -> list[str]:
+        return [row.entry for row in self.ranking if row.rank == 1]
 
     def overall_of(self, name: str) -> Overall | None:
         return next((row for row in self.overall if name in (row.members or [row.entry])), None)

@@ -69,6 +69,16 @@ def address(value: str) -> str:
     return found
 
 
+def site_url(value: str) -> str:
+    """With a slash at its end, so that a page's path can follow."""
+    url = (value if "://" in value else f"https://{value}").removesuffix("index.html")
+    if not re.fullmatch(r"(?i)https?://[\w.-]+(:\d+)?(/[^\s?#<>\"]*)?", url):
+        raise ValueError(
+            f"`{one_line(value)}` is not a web address like https://example.org/contest"
+        )
+    return url.rstrip("/") + "/"
+
+
 def _as_list(value: Any) -> Any:
     return re.split(r"\s*[,;]\s*", value.strip(",; ")) if isinstance(value, str) else value
 

@@ -38,7 +38,7 @@ class GameSpec:
 
 @cache
 def load_game(spec: GameSpec) -> Game:
-    with _slips_named(spec.name):
+    with slips_named(spec.name):
         game = game_class(spec.name, spec.source)(loads(spec.options))
         if spec.source is not None:
             from bot.games.rehearsal import check_source
@@ -56,13 +56,13 @@ def game_class(name: str, source: str | None) -> type[Game]:
         return _only_game(import_module(f"bot.games.{name.replace('-', '_')}"), name)
     module = ModuleType(f"game_{sha256(source.encode()).hexdigest()[:12]}")
     sys.modules[module.__name__] = module
-    with _slips_named(name):
+    with slips_named(name):
         exec(compile(source, name, "exec"), vars(module))  # The organizer's code, not an entry.
     return _only_game(module, name)
 
 
 @contextmanager
-def _slips_named(name: str) -> Iterator[None]:
+def slips_named(name: str) -> Iterator[None]:
     try:
         with redirect_stdout(sys.stderr):  # Standard output may be promised to JSON.
             yield

@@ -16,11 +16,19 @@ _MARK = "\x01"  # No name has a control code.
 
 
 def report_page(
-    game: Game, results: Results, sources: Mapping[str, str], wording: Wording
+    game: Game,
+    results: Results,
+    sources: Mapping[str, str],
+    wording: Wording,
+    header: str = "",
+    links: Mapping[str, str] | None = None,
 ) -> bytes:
+    """On the site it has a `header`, and `links` to the entries' pages."""
     return render(
         "report.html",
         wording,
+        header=header,
+        links=links or {},
         game=game,
         results=results,
         tables=tables,

@@ -8,7 +8,7 @@ from bot.contest import people, schedule
 from bot.contest.folder import Contest
 from bot.mail.compose import Letter
 from bot.post import outbox
-from bot.report import ladder_letters
+from bot.report import addresses, ladder_letters
 from bot.runs.play import PlayedRun
 from bot.runs.watch import Cancelled
 from bot.store import entries, ladder, messages, runs
@@ -52,6 +52,7 @@ def _letters(
     contest: Contest, entrants: list[Entrant], played: PlayedRun, before: Rung, now: Rung
 ) -> Iterator[tuple[Entrant, Letter]]:
     results, settings = played.results, contest.settings
+    link = addresses.link(settings.url, addresses.FRONT)
     failed = {each.entry for tournament in results.tournaments for each in tournament.excluded}
     for entrant in entrants:
         rank_before = before.ranks.get(entrant.entry)
@@ -64,7 +65,9 @@ def _letters(
             ]
             yield (
                 entrant,
-                ladder_letters.challenged(settings, results, entrant.name, rank_before, records),
+                ladder_letters.challenged(
+                    settings, results, entrant.name, rank_before, records, link
+                ),
             )
         elif entrant.entry in before.top - now.top:
-            yield entrant, ladder_letters.overtaken(settings, results, entrant.name)
+            yield entrant, ladder_letters.overtaken(settings, results, entrant.name, link)

@@ -3,7 +3,7 @@
 import platform
 import time
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -82,17 +82,29 @@ def play_one(
 def _play_and_keep(
     contest: Contest, plan: Plan, tournament: Tournament, workers: Workers
 ) -> tuple[TournamentResult, Outcome]:
-    players = players_in(contest, plan, tournament)
     if not plan.standing_seed:
-        return play_one(contest, plan, tournament, players, workers)
-    setup = repr((match_setup(contest, plan, tournament), tournament, ENGINE, libraries()))
-    earlier = ladder.earlier(contest.store, tournament.name, setup)
-    result, outcome = play_one(contest, plan, tournament, players, workers, earlier)
+        return play_one(contest, plan, tournament, players_in(contest, plan, tournament), workers)
+    result, outcome = play_ladder(contest, plan, tournament, workers)
     if outcome.tally:
-        ladder.keep(
-            contest.store, tournament.name, setup, Earlier.of(outcome.players, outcome.tally)
-        )
+        played = Earlier.of(outcome.players, outcome.tally)
+        ladder.keep(contest.store, tournament.name, _ladder_key(contest, plan, tournament), played)
     return result, outcome
+
+
+def play_ladder(
+    contest: Contest, plan: Plan, tournament: Tournament, workers: Workers
+) -> tuple[TournamentResult, Outcome]:
+    """Plays only the matches that the ladder has not kept."""
+    earlier = ladder.earlier(contest.store, tournament.name, _ladder_key(contest, plan, tournament))
+    players = players_in(contest, plan, tournament)
+    return play_one(contest, plan, tournament, players, workers, earlier)
+
+
+def _ladder_key(contest: Contest, plan: Plan, tournament: Tournament) -> str:
+    """All but the players that a score depends on. Who is at the keyboard is no part of that."""
+    setup = match_setup(contest, plan, tournament)
+    setup = replace(setup, guard=replace(setup.guard, require_kernel=True))
+    return repr((setup, tournament, ENGINE, libraries()))
 
 
 def play(contest: Contest, run: Run, workers: Workers) -> PlayedRun:

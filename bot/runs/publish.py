@@ -12,6 +12,7 @@ from bot.errors import UsageError
 from bot.games import load_game
 from bot.mail.compose import Letter
 from bot.post import held, outbox
+from bot.report import addresses
 from bot.report.results_letter import Mailing, results_letter
 from bot.runs import ladder
 from bot.runs.plan import make_plan
@@ -138,7 +139,8 @@ def results_letters(
     with suppress(UsageError, ValueError):  # Its folder may be gone; the letters do without it.
         previous = runs.results_of(store, last) if last else None
     game, results = load_game(plan.game), runs.results_of(store, run)
-    mailing = Mailing(contest.settings, game, results, previous, correction, note)
+    link = addresses.link(contest.settings.url, addresses.of_run(run.name))
+    mailing = Mailing(contest.settings, game, results, previous, correction, note, link)
     with suppress(OSError):
         page = runs.folder_of(store, run.name) / "report.html"
         mailing = replace(mailing, report=page.read_bytes())

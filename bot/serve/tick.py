@@ -1,4 +1,4 @@
-"""One tick: take in mail, play what is due, send.
+"""One tick: take in mail, play what is due, publish, send.
 
 Cron starts this every minute, and nearly every time there is nothing to do. So each step asks the
 ledger first, and imports its machinery only when there is work.
@@ -12,6 +12,7 @@ from bot.contest.folder import Contest
 from bot.post import inbox
 from bot.serve import waiting
 from bot.serve.chores import Chore
+from bot.site import upload
 from bot.store import holds, letters, messages, notices
 from bot.store.holds import Reason
 
@@ -28,6 +29,7 @@ class Ticker:
         self._wait = DAEMONS_WAIT if play else None
         self._sender = Chore(_send)
         self._slow_mail = Chore(lambda own: waiting.handle_slow(own, lambda: self._hurry(own)))
+        self._site = Chore(upload.publish)
         self._next_sending = 0.0
 
     def tick(self, contest: Contest) -> None:
@@ -56,6 +58,7 @@ class Ticker:
         mail_read_at = began if all_read and not any(in_time) else None
         attempt(lambda _: _remind(contest, mail_read_at))
         attempt(lambda _: self._play_due(contest, mail_read_at))
+        attempt(self._publish)
         attempt(_digest)
         attempt(self._send_the_rest)
         if failures:
@@ -74,6 +77,11 @@ class Ticker:
         if schedule.unfinished(contest) or schedule.due(contest, time.time(), mail_read_at):
             self._hurry(contest, now=True)
             self._play(contest, mail_read_at)
+
+    def _publish(self, contest: Contest) -> None:
+        """Before the results are sent, since they link to it."""
+        if upload.is_due(contest):
+            self._see_through(self._site, contest)
 
     def _hurry(self, contest: Contest, now: bool = False) -> None:
         """Starts sending in mid-tick, unless the server has just failed."""

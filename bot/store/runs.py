@@ -87,6 +87,11 @@ def every(store: Store) -> list[Run]:
     ]
 
 
+def released(store: Store, send_results: bool) -> list[Run]:
+    """Those that the public may see. Unless results go by themselves, a run waits to be sent."""
+    return [run for run in every(store) if run.finished and (send_results or run.sent)]
+
+
 def find(store: Store, name: str) -> Run:
     """A finished run, by its name or `latest`."""
     finished = [run for run in every(store) if run.finished]

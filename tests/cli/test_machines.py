@@ -52,9 +52,8 @@ Confinement(Needs(()))
 @pytest.mark.parametrize(("system", "status"), [("win32", 2), ("darwin", 0)])
 def test_another_system_is_told_in_a_sentence_that_it_needs_linux(folder, system, status):
     script = f"""
-import sys
+import sys, urllib.request, zoneinfo  # These would look for the other system's own modules.
 from bot.cli import main
-import typer
 sys.platform, sys.argv = {system!r}, ["bot", "-C", {str(folder.path)!r}, "close"]
 main()
 """

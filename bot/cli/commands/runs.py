@@ -1,4 +1,4 @@
-"""Commands for runs: run, send, verify, replay and export."""
+"""Commands for runs: run, send, verify, replay, export and site."""
 
 import sys
 from dataclasses import asdict, replace
@@ -182,3 +182,24 @@ def export(name: Annotated[str | None, typer.Argument(metavar="[RUN]")] = None) 
         sys.stdout.buffer.write(
             export(contest, runs.find(contest.store, name or "latest") if played else None)
         )
+
+
+@app.command()
+def site(
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None,
+    publish: Annotated[bool, typer.Option("--publish", help="Then run `publish_command`.")] = False,
+) -> None:
+    """Write the public site, by default to site/ in the contest's folder."""
+    from bot.contest.folder import open_contest
+    from bot.site.build import build_site
+    from bot.site.upload import FOLDER, upload
+
+    folder = options.folder / (folder or FOLDER)
+    with open_contest(options.folder) as contest, contest.store.turn("site", wait=True):
+        warn_if_unconfined()
+        for remark in build_site(contest, folder):
+            say(remark)
+        say(f"Wrote {folder / 'index.html'}.")
+        if publish:
+            upload(contest, folder)
+            say("Published it.")

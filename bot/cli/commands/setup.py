@@ -36,6 +36,7 @@ def demo(
         ]
         say(f"\n== {title}:\n\n" + textwrap.indent("\n".join(lines), "    "))
     say(f"\nThe contest folder is {folder.absolute()}")
+    say(f"Its public site, with replays, is {folder.absolute() / 'site' / 'index.html'}")
     last = max(path.name for path in folder.glob("results/*Z*"))
     say(f"Its report is {folder.absolute() / 'results' / last / 'report.html'}")
 

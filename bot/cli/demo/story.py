@@ -72,6 +72,7 @@ def play_demo(folder: Path, game: str, ladder: bool) -> Iterator[tuple[str, str]
             yield "It plays everyone on the ladder", _shown(_letters(servers, "Dave")[-1])
         bot("close")
         bot("serve", "--once")
+        bot("site")
         yield (
             "The contest closes, and the final run is played. Joan's results",
             _shown(_letters(servers, "Joan")[-1]),

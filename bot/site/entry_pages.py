@@ -1,0 +1,50 @@
+"""What an entry's page says of its record."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.analysis.results import Results, TournamentResult
+from bot.games import Game
+from bot.report import tables
+from bot.report.tables import Table
+from bot.text import ordinal
+
+AT_EACH_END = 5
+
+
+@dataclass
+class Record:
+    #: For each tournament its name, the entry's place there, and its figures.
+    lines: list[tuple[str, str, str]] = field(default_factory=list)
+    #: Best first, in the first tournament that has them.
+    opponents: Table | None = None
+    opponents_in: str = ""
+
+
+def records(game: Game, results: Results, played: Sequence[TournamentResult]) -> dict[str, Record]:
+    """By the entry's name. A member of one of the `teams` has its team's."""
+    found = {each.name: Record() for each in results.entries}
+    for tournament in played:
+        table = tables.standings_table(results, tournament)
+        rows = zip(tournament.standings + tournament.unranked, table.rows, strict=True)
+        for row, shown in rows:
+            of = len(tournament.standings)
+            place = f"{ordinal(row.rank)} of {of:,}" if row.rank else "not ranked"
+            pairs = zip(table.columns[2:], shown.cells[2:], strict=True)
+            figures = " · ".join(f"{column}: {cell}" for column, cell in pairs if cell)
+            for record in (found[name] for name in row.members or [row.entry] if name in found):
+                record.lines.append((tournament.name, place, figures))
+                if row.against and not record.opponents:
+                    cast = not game.seating.entries_meet
+                    record.opponents = _ends(tables.against_table(row, tournament.rounds, cast))
+                    record.opponents_in = tournament.name
+        for each in (each for each in tournament.excluded if each.entry in found):
+            found[each.entry].lines.append((tournament.name, "excluded", ""))
+    return found
+
+
+def _ends(table: Table) -> Table:
+    rows = table.rows
+    if len(rows) > 2 * AT_EACH_END:
+        rows = rows[:AT_EACH_END] + rows[-AT_EACH_END:]
+    return Table(["Against", "Its score", "Theirs"], rows, table.names)

@@ -1,0 +1,78 @@
+"""What the public may see. Every page is made from this, and from nothing else in the folder."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bot.analysis.results import Results, TournamentResult
+from bot.analysis.standings import tournament_result
+from bot.contest.folder import Contest
+from bot.engine.workers import local_workers
+from bot.errors import UsageError
+from bot.runs.plan import match_setup, versions_in
+from bot.runs.play import play_ladder
+from bot.store import runs
+from bot.store.runs import Plan, Run
+
+
+@dataclass(frozen=True)
+class Published:
+    run: Run
+    plan: Plan
+    results: Results
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """Each entry's number, by the name that it had in this run."""
+        return {each.name: each.entry for each in self.plan.entrants}
+
+    @property
+    def ranks(self) -> dict[int, int]:
+        numbers = self.numbers
+        return {
+            numbers[name]: row.rank or 0
+            for row in self.results.ranking
+            for name in row.members or [row.entry]
+        }
+
+
+def published_runs(contest: Contest, remarks: list[str]) -> Iterator[Published]:
+    """Oldest first, and one at a time, since a ladder has thousands."""
+    store, is_closed = contest.store, contest.is_closed()
+    for run in runs.released(store, contest.settings.send_results):
+        try:
+            found = Published(run, runs.plan_of(store, run), runs.results_of(store, run))
+        except UsageError as damage:
+            remarks.append(f"Run {run.name} is left out. {damage}")
+            continue
+        # Final results show how the field played, which matters again if the contest reopens.
+        if is_closed or not found.plan.closed:
+            yield found
+
+
+def sources_of(contest: Contest, shown: Published) -> dict[str, str]:
+    if not (shown.plan.closed and contest.settings.publish_sources):
+        return {}
+    versions = versions_in(contest, shown.plan.entrants)
+    return {name: version.program.source for name, version in versions.items()}
+
+
+def has_replays(contest: Contest, shown: Published) -> bool:
+    settings = contest.settings
+    return settings.replays and (shown.plan.closed or (shown.plan.ladder and settings.ladder))
+
+
+def with_opponents(contest: Contest, shown: Published) -> list[TournamentResult]:
+    """An open ladder's results do not hold each pair's scores, but the ladder has kept them."""
+    plan, stored = shown.plan, shown.results.tournaments
+    if not (plan.standing_seed and contest.settings.game.seating.round_robin):
+        return stored
+    found = []
+    with local_workers(None) as workers:
+        for tournament, result in zip(plan.tournaments, stored, strict=True):
+            _, outcome = play_ladder(contest, plan, tournament, workers)
+            setup = match_setup(contest, plan, tournament)
+            full = tournament_result(setup, tournament, outcome, plan.teams, True, [])
+            against = {row.entry: row.against for row in full.standings}
+            rows = [replace(row, against=against.get(row.entry, {})) for row in result.standings]
+            found.append(replace(result, standings=rows))
+    return found
