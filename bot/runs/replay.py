@@ -64,9 +64,8 @@ class Replayer:
     def between(self, names: Sequence[str]) -> list[int]:
         """The numbers of the matches that all of these played in."""
         wanted = Counter(map(self._player_named, names))
-        rows = np.arange(len(self._lineups))
+        rows = self._rows_with(next(iter(wanted)))
         for player, times in wanted.items():
-            rows = np.intersect1d(rows, self._rows_with(player), assume_unique=True)
             rows = rows[(self._lineups[rows] == player).sum(axis=1) >= times]
         each = self.result.repetitions * self._game.rotations
         return [row * each + n for row in rows.tolist() for n in range(1, each + 1)]

@@ -37,7 +37,7 @@ def records(game: Game, results: Results, played: Sequence[TournamentResult]) ->
                 if row.against and not record.opponents:
                     cast = not game.seating.entries_meet
                     record.opponents = _ends(tables.against_table(row, tournament.rounds, cast))
-                    record.opponents_in = tournament.name
+                    record.opponents_in = f"{tournament.name}, per {'match' if cast else 'round'}"
         for each in (each for each in tournament.excluded if each.entry in found):
             found[each.entry].lines.append((tournament.name, "excluded", ""))
     return found

@@ -36,6 +36,13 @@ class Film:
     seats: list[int]
     is_cut: bool
 
+    @property
+    def in_view(self) -> int:
+        """How many frames show at once: as many rows as fit in a dozen lines."""
+        cells = (cell for frame in self.frames for row in frame.rows for cell in row)
+        tallest = max((str(cell.text).count("\n") + 1 for cell in cells), default=1)
+        return 1 if self.drawn else max(1, 12 // tallest)
+
 
 def film_of(game: Game, file_name: str, match: Match, remarks: list[str]) -> Film:
     seats = list(range(len(match.names)))

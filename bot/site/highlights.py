@@ -37,7 +37,7 @@ class Highlights:
 
     def choose(self, with_bests: bool) -> list[Highlight]:
         if self._game.seating.one_table:
-            self._note(self._replayer.play(1), "The whole field")
+            self._note(self._replayer.play(1), "Everyone at one table")
             return list(self._found.values())
         if leaders := self._leaders():
             self._note(next(self._matches(leaders), None), "The leaders meet")

@@ -180,6 +180,6 @@ def test_dark_mode_turns_every_page_light_on_dark(browser, tmp_path):
         return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
 
     with visiting(browser, site.as_uri(), color_scheme="dark") as page:
-        for address in crawl(page, (site / "index.html").as_uri()):
+        for _ in crawl(page, (site / "index.html").as_uri()):
             assert brightness("body", "backgroundColor") < 40
             assert min(brightness("h1", "color"), brightness("nav a", "color")) > 160
