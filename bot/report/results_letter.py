@@ -18,7 +18,7 @@ from bot.wording.say import Wording
 # Gmail cuts a message off at 102 KB. This leaves room for the plain text and the headers.
 LONGEST_HTML = 70_000
 # Each letter keeps its own copy until it has left.
-LARGEST_ATTACHED, LARGEST_IN_ALL = 2_000_000, 100_000_000
+LARGEST_ATTACHED, LARGEST_IN_ALL = 500_000, 100_000_000
 MOST_NAMED = 5
 
 Section = dict[str, Any]

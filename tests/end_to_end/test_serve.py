@@ -45,7 +45,7 @@ def test_a_whole_contest_sends_each_letter_once(contest, dovecot, security, monk
     assert (run["kind"], scores(run)) == ("final", {"Joan": 40, "Bernie": 0, "Dave": 0})
     assert [len(smtp.to(name)) for name in ("Joan", "Bernie", "Dave")] == [2, 2, 3]
     results = smtp.to("Joan")[-1]
-    assert text(results).startswith("You came 1st of 3.")
+    assert text(results).startswith("Joan won. You came 1st of 3.")
     assert results["In-Reply-To"] == sent["Message-ID"]
     for form in ("plain", "html"):
         assert "@" not in text(results, form) and "return 5" not in text(results, form)

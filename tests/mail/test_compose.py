@@ -16,7 +16,7 @@ def test_any_headers_can_be_answered_safely(name, subject, message_id):
     envelope = read_envelope(headers.encode())
     thread = [envelope.message_id] if envelope.message_id else []
     raw = compose(
-        Letter(reply_subject(envelope), "Hello"),
+        Letter(reply_subject(envelope, "Your message"), "Hello"),
         sender=(name, "contest@example.org"),
         recipient="joan@example.org",
         token="0" * 32,
