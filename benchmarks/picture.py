@@ -27,6 +27,7 @@ if __name__ == "__main__":
         standings = front_page(browser, Path(scratch, "a"), "smallest-number")
         replay = front_page(browser, Path(scratch, "b"), "connect-four")
         replay.click(".cards a")
+        replay.wait_for_selector(".live")
         replay.keyboard.press("End")
         both = browser.new_page(viewport={"width": 1080, "height": 720}, device_scale_factor=1.5)
         both.set_content(f'<div style="display:flex;gap:18px">{image(standings)}{image(replay)}')

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.analysis.results import Results, TournamentResult
 from bot.games import Game
 from bot.report import tables
-from bot.report.tables import Table
+from bot.report.tables import Row, Table
 from bot.text import ordinal
 
 AT_EACH_END = 5
@@ -45,6 +45,6 @@ def records(game: Game, results: Results, played: Sequence[TournamentResult]) ->
 
 def _ends(table: Table) -> Table:
     rows = table.rows
-    if len(rows) > 2 * AT_EACH_END:
-        rows = rows[:AT_EACH_END] + rows[-AT_EACH_END:]
+    if len(rows) >= 2 * AT_EACH_END:
+        rows = [*rows[:AT_EACH_END], Row(["…", "", ""]), *rows[-AT_EACH_END:]]
     return Table(["Against", "Its score", "Theirs"], rows, table.names)

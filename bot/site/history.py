@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import ceil
+from functools import partial
 
-from bot.report.charts import Lines
+import numpy as np
+
+from bot.report.charts import Lines, round_ticks
 from bot.site.published import Published
 from bot.store.ladder import Rung
 from bot.text import listed, ordinal
@@ -57,12 +59,11 @@ def rank_chart(history: Sequence[Moment], names: Mapping[int, str]) -> Lines | N
     if not any(len(line) > 1 for line in series.values()):
         return None
     worst = max(rank for line in series.values() for _, rank in line)
-    step = ceil(worst / 5)
-    ticks = range(1, max(2, worst) + step, step)
+    ticks = sorted({1, *(round(tick) for tick in round_ticks(0, max(2, worst)) if tick >= 1)})
+    height = partial(np.interp, xp=ticks, fp=np.linspace(0, 100, len(ticks)))
     points = {
         name: " ".join(
-            f"{100 * at / (len(history) - 1):.1f},{100 * (rank - 1) / (ticks[-1] - 1):.1f}"
-            for at, rank in line
+            f"{100 * at / (len(history) - 1):.1f},{height(rank):.1f}" for at, rank in line
         )
         for name, line in series.items()
     }

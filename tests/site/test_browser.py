@@ -122,6 +122,7 @@ def test_a_replay_from_disk_steps_to_the_stored_score(browser, tmp_path, game):
     with visiting(browser, site.as_uri()) as page:
         page.goto((site / "index.html").as_uri())
         page.click(".cards a")
+        page.wait_for_selector(".live")
         steps = page.locator(".frame").count()
         for _ in range(steps - 1):
             assert page.inner_text("#position") != f"{steps} of {steps}"
