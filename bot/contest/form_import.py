@@ -7,9 +7,10 @@ from hashlib import sha256
 from pathlib import Path
 
 from bot.contest import entrants, people
-from bot.contest.entrants import NoRoom, Register, Submission
+from bot.contest.entrants import NoRoom, Submission
 from bot.contest.folder import Contest, log
 from bot.contest.form_rows import Sent, read_form
+from bot.contest.names import Register, public_name
 from bot.intake import judge
 from bot.intake.judge import Verdict
 from bot.protocol.program import Fault
@@ -105,7 +106,7 @@ def _file(contest: Contest, register: Register, sent: Sent, verdict: Verdict) ->
 
 
 def _problem(contest: Contest, sent: Sent, verdict: Verdict) -> str:
-    if not sent.email and not entrants.public_name(sent.name):
+    if not sent.email and not public_name(sent.name):
         return "it has no name that others may see"
     if sent.email and people.is_banned(contest, sent.email):
         return f"{sent.email} is banned"

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from bot.contest import entrants, people
+from bot.contest import names, people
 from bot.contest.folder import Contest, log
 from bot.store import entries
 from bot.store.entries import Entry
@@ -15,13 +15,13 @@ def follow_roster(contest: Contest) -> None:
         return
     store = contest.store
     with store.transaction():
-        register = entrants.Register(contest)
+        register = names.Register(contest)
         for entry in entries.playing(store):
             if not (party := people.owners(contest, entry)):
                 continue
             if (team := folded(party[0].team)) != entries.team_of(store, entry.id):
                 entries.set_team(store, entry.id, team)
-            asked = entrants.public_name(people.listed_name(party))
+            asked = names.public_name(people.listed_name(party))
             if asked and asked != entry.asked_name and contest.settings.entries_per_person == 1:
                 name = register.unique(asked, entry.id)
                 entries.describe(store, entry.id, name, asked, entry.email)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.contest import entrants, people
 from bot.contest.entrants import NoRoom, Submission
+from bot.contest.names import name_for
 from bot.intake.judge import Verdict
 from bot.post import doubts, held, notes, outbox
 from bot.post.answers import about_entry, answer, ask_again, in_play, reply
@@ -242,7 +243,7 @@ def _to_withdraw(case: Case, change: Change) -> list[entries.Entry]:
     """The address's entries; or of several, the one that a `Name:` line picks."""
     own = people.playing_for(case.contest, case.sender)
     if change.name and len(own) > 1:
-        asked = entrants.name_for(case.contest, case.sender, change.name) or ""
+        asked = name_for(case.contest, case.sender, change.name) or ""
         names = {folded(change.name), folded(asked)}
         own = [each for each in own if names & {folded(each.name), folded(each.asked_name)}]
     return [entry for entry in own if (entry.arrived or 0) <= change.arrived]

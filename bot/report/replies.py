@@ -22,7 +22,8 @@ def write(template: str, settings: Settings, /, **values: Any) -> str:
     if "doubt" in values:
         values["doubt"] = one_line(paper.wording.say(values["doubt"]), _LONGEST_DOUBT)
     name = template if "." in template else template.replace(" ", "_") + ".txt"
-    return paper.write(name, {"contest": settings.name, "deadline": deadline or "", **values})
+    common = {"contest": settings.name, "deadline": deadline or "", "site": settings.url or ""}
+    return paper.write(name, common | values)
 
 
 def wording_of(settings: Settings) -> Wording:

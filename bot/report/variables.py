@@ -9,7 +9,7 @@ from typing import Any
 Variables = dict[str, Any]
 
 _DATE = "Sunday 31 January 2027, 23:59 (UTC)"
-COMMON: Variables = {"contest": "Winter cup", "deadline": _DATE}
+COMMON: Variables = {"contest": "Winter cup", "deadline": _DATE, "site": "https://example.org/"}
 _NAME, _VERSION, _PLAYING = {"name": "Joan"}, {"version": 2}, {"playing": 3}
 _PLAYS, _DOUBT = {"plays": "You always play 4."}, {"doubt": "There is doubt."}
 _CLOSED, _SENDER = {"closed": _DATE}, {"sender": "Bernie"}

@@ -24,7 +24,8 @@ class OwnFiles:
         if data is None:
             return None
         text = decode(data).removeprefix("\ufeff")
-        if line := _garbled_line(data, text):
+        if garbled := re.search("[\0-\x08\ufffd]", text):
+            line = text.count("\n", 0, garbled.start()) + 1
             self.note(name, line, "some characters cannot be read; save the file as UTF-8 text")
             return None
         return text
@@ -38,15 +39,3 @@ class OwnFiles:
     def note_failure(self, name: str, line: int | None, error: Exception) -> None:
         said = "it refers to itself" if isinstance(error, RecursionError) else error
         self.note(name, line, f"it could not be filled in: {said}")
-
-
-def _garbled_line(data: bytes, text: str) -> int | None:
-    if odd := re.search("[\0-\x08\ufffd]", text):
-        return text.count("\n", 0, odd.start()) + 1
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        # One stray byte among UTF-8 would have every accent in the file read as two signs.
-        if re.search("[ÂÃÐÑ][\x80-\xbf€‚ƒ„…†‡‰Š‘’“”•™šœ]|â€|ï»¿", text):
-            return data.count(b"\n", 0, error.start) + 1
-    return None

@@ -46,7 +46,7 @@ def test_the_manual_gives_each_template_with_its_variables():
     assert listed.keys() == VARIABLES.keys()
     for name, sample in VARIABLES.items():
         included = {each for part in listed[name] for each in VARIABLES.get(part, [part])}
-        assert included | {"contest", "deadline"} == sample.keys(), name
+        assert included | {"contest", "deadline", "site"} == sample.keys(), name
 
 
 def test_the_built_in_wording_has_no_slip_and_no_phrase_is_missing(folder):
@@ -111,7 +111,7 @@ SLIPS = [
     ),
     ("receipt.txt", 'Hola\n{% include "../contest.yaml" %}', "line 2: there is no template"),
     ("receipt.txt", 'Hola\n{% include "_how.txt" %}', "line 2: _how.txt needs `address`"),
-    ("receipt.txt", "¡Olé!\nAdi".encode() + b"\xf3s", "line 2: some characters cannot be read"),
+    ("receipt.txt", "¡Olé!\nAdi\ufffds", "line 2: some characters cannot be read"),
     ("receipt.txt", "", ": it leaves the letter empty"),
     (
         "_signature.txt",

@@ -176,7 +176,8 @@ def test_letters_link_to_a_page_that_is_uploaded_first_and_a_failure_is_reported
     command = 'test -e ready || { echo "No route to host" >&2; exit 3; }; cp -r "$BOT_SITE" host'
     contest.configure(url="https://example.org/cup/", publish_command=command)
     contest.configure(on_failure="cat > failure.txt")
-    contest.write("Joan", "always 1")
+    assert "replays are at https://example.org/cup/" in contest.bot("announce").out
+    assert "https://example.org/cup/" in text(contest.write("Joan", "always 1"))
     contest.write("Mei", "always 2")
     contest.bot("close")
     assert "failed with status 3: No route to host" in contest.serve(status=1).err

@@ -24,6 +24,10 @@ opens: {{ opens }}
 
 # With false, results wait for `bot send latest`.
 send_results: true
+
+# Where you publish the pages that `bot site` writes, and a command that uploads them after each run.
+# url: https://example.org/contest
+# publish_command: rsync --archive --delete site/ example.org:www/contest/
 {% if "function" in game.kinds and not game.unfolds and not game.needs %}
 
 # Perl and Octave need their interpreters, and have only the kernel's sandbox around them.
