@@ -59,6 +59,8 @@ def _settings(contest: Contest) -> str:
         notes.append("There is no `mail:` block, so only `add` and `run` work.")
     elif not settings.organizer:
         notes.append("With no `organizer`, questions show only in `bot status`.")
+    if settings.ladder and settings.replays and "move" in settings.game.kinds:
+        notes.append("On the site, a ladder's replays give such entries away; see `replays`.")
     if contest.is_closed():
         notes.append("The contest is closed.")
     return " ".join(notes)

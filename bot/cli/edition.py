@@ -12,6 +12,7 @@ from bot.config import FILE_NAME, Settings, default_settings
 from bot.config.document import read_document, with_values
 from bot.contest import entrants, people
 from bot.contest.folder import Contest, open_contest
+from bot.errors import UsageError
 from bot.games import BUILT_IN
 from bot.intake.judge import Verdict
 from bot.intake.trial import Trial
@@ -52,7 +53,8 @@ def next_edition(folder: Path, old_folder: Path, given: dict[str, str]) -> Itera
 def _entrants(old: Contest) -> list[str]:
     """With those who were under `invited`, since that is one of the settings."""
     playing = entries.playing(old.store)
-    found = [email for entry in playing for email in people.readers(old, entry)]
+    readers = [email for entry in playing for email in people.readers(old, entry)]
+    found = [people.own_addresses(old, email)[0] for email in readers]
     return list(dict.fromkeys([*old.settings.invited, *found]))
 
 
@@ -61,12 +63,12 @@ def _everyone(old: Contest) -> list[str]:
 
 
 def _winners(old: Contest) -> dict[str, Version]:
-    """Of the last run that was played after the close; or failing that, of the last one."""
-    finished = [run for run in runs.every(old.store) if run.finished][::-1]
-    closed = (run for run in finished if runs.plan_of(old.store, run).closed)
-    if not (run := next(closed, finished[0] if finished else None)):
+    """Of the last run that counts, if its results can still be read."""
+    try:
+        run = runs.that_count(old.store)[-1]
+        results, played = runs.results_of(old.store, run), runs.plan_of(old.store, run).entrants
+    except (IndexError, UsageError):
         return {}
-    results, played = runs.results_of(old.store, run), runs.plan_of(old.store, run).entrants
     first = [each for each in played if (results.place_of(each.name) or [0])[0] == 1]
     title = f" (winner, {run.name[:4]})"  # The winner may enter again under their own name.
     return {
@@ -108,6 +110,11 @@ def _advice(settings: Settings, winners: list[str]) -> Iterator[str]:
         yield "No run has a clear winner, so there is no benchmark."
     if settings.roster:
         yield f"The roster is copied too; put this time's people in {settings.roster}."
+    if settings.url or settings.publish_command:
+        yield "Change `url` and `publish_command`, or the new site will replace the old."
+    if settings.teams:
+        yield "`teams` still names last time's entries."
+    yield f'The name is "{settings.name}", and the subject "{settings.subject or ""}".'
     if not settings.deadline:
         yield "There is no `deadline` yet."
     invited = counted(len(settings.invited), "address", "addresses")

@@ -54,7 +54,7 @@ def status(contest: Contest) -> dict[str, Any]:
             }
             for hold in holds.waiting(store)
         ],
-        "attention": about_roster + _attention(contest, finished),
+        "attention": list(dict.fromkeys(about_roster + _attention(contest, finished))),
     }
 
 

@@ -38,7 +38,8 @@ class Person:
 class Roster:
     people: list[Person] = field(default_factory=list)
     by_address: dict[str, Person] = field(default_factory=dict)
-    #: By the team's name, folded.
+    #: The keys of these two are folded.
+    by_name: dict[str, list[Person]] = field(default_factory=dict)
     teams: dict[str, list[Person]] = field(default_factory=dict)
     #: A sentence for each row that the organizer should mend. The other rows still count.
     slips: list[str] = field(default_factory=list)
@@ -72,6 +73,8 @@ def _add(roster: Roster, row: Row) -> str | None:
     if name or given:
         roster.people.append(person := Person(name, tuple(given), team))
         roster.by_address |= dict.fromkeys(given, person)
+        if name:
+            roster.by_name.setdefault(folded(name), []).append(person)
         if team:
             roster.teams.setdefault(folded(team), []).append(person)
     return slip

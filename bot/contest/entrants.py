@@ -109,6 +109,7 @@ def add(
     house: bool = False,
 ) -> tuple[Entry, int]:
     """The organizer files an entry; as a new version, if the address or the name has one."""
+    email = email or (None if house else people.address_named(contest, name))
     submission = Submission(verdict, email, _checked_name(name))
     if email and people.is_banned(contest, email):
         raise UsageError(f"{email} is banned. `bot unban {email}` undoes that.")
@@ -153,8 +154,9 @@ def file_now(
     return file(contest, submission, target, arrived, message, register)
 
 
-def find(contest: Contest, name: str) -> Entry:
+def find(contest: Contest, name: str, withdrawn_too: bool = False) -> Entry:
     playing = entries.playing(contest.store)
+    playing += entries.everyone(contest.store).values() if withdrawn_too else []
     if entry := next((each for each in playing if folded(each.name) == folded(name)), None):
         return entry
     alike = get_close_matches(name, [each.name for each in playing], 1)
@@ -166,16 +168,18 @@ def remove(contest: Contest, name: str) -> Entry:
     with contest.store.transaction():
         entry = find(contest, name)
         entries.withdraw(contest.store, entry.id)
+        entries.note_edit(contest.store)
     log.info("The organizer removed %s.", entry.name)
     return entry
 
 
 def rename(contest: Contest, name: str, new: str) -> Entry:
     with contest.store.transaction():
-        entry, new = find(contest, name), _checked_name(new)
+        entry, new = find(contest, name, withdrawn_too=True), _checked_name(new)
         if Register(contest).unique(new, entry.id) != new:
             raise UsageError(f"Another entry is already named {new}.")
         entries.describe(contest.store, entry.id, new, entry.asked_name, entry.email)
+        entries.note_edit(contest.store)
     log.info("The organizer renamed %s to %s.", entry.name, new)
     return entries.get(contest.store, entry.id)
 

@@ -35,6 +35,8 @@ class _Refused(Exception):
 
 def import_form(contest: Contest, path: Path) -> Imported:
     store, rows = contest.store, read_form(path)
+    for sent in rows:
+        sent.email = sent.email or people.address_named(contest, sent.name)
     with store.turn("import", wait=True):
         new = _not_yet_filed(contest, rows)
         verdicts = _verdicts(contest, new)
@@ -112,6 +114,8 @@ def _problem(contest: Contest, sent: Sent, verdict: Verdict) -> str:
         return f"{sent.email} is banned"
     if sent.email and not people.may_enter(contest, sent.email):
         return f"{sent.email} is not on the roster"
+    if contest.roster and not sent.email and not people.named(contest, sent.name):
+        return "it has no address, and its name is not that of one person on the roster"
     if verdict.status == "accepted":
         return ""
     if not verdict.problems:

@@ -19,6 +19,19 @@ def person(contest: Contest, email: str | None) -> Person | None:
     return listed.get(email) or listed.get(contest.store.fact(_ADMITTED + email) or "")
 
 
+def named(contest: Contest, name: str) -> list[Person]:
+    """The team of that name on the roster, or its one person of that name."""
+    if not (roster := contest.roster):
+        return []
+    namesakes = roster.by_name.get(folded(name), [])
+    return roster.teams.get(folded(name)) or (namesakes if len(namesakes) == 1 else [])
+
+
+def address_named(contest: Contest, name: str) -> str | None:
+    """For an entry that the organizer gives by name alone."""
+    return next((email for each in named(contest, name) for email in each.addresses), None)
+
+
 def addresses(contest: Contest, someone: Person) -> list[str]:
     admitted = contest.store.facts(_ADMITTED).items()
     others = [email for email, owner in admitted if owner and person(contest, email) is someone]
@@ -89,11 +102,15 @@ def team_mates(contest: Contest, email: str) -> list[str]:
 
 
 def invited(contest: Contest) -> list[str]:
+    """Each person once, and nobody who would then be turned away."""
     listed = contest.roster.people if contest.roster else []
     on_roster = [email for each in listed for email in each.addresses[:1]]
     spared = contest.store.facts(_UNINVITED)
-    found = [*contest.settings.invited, *(email for email in on_roster if email not in spared)]
-    return [email for email in dict.fromkeys(found) if not is_banned(contest, email)]
+    asked = [email for email in contest.settings.invited if may_enter(contest, email)]
+    found: dict[object, str] = {}
+    for email in (*asked, *(email for email in on_roster if email not in spared)):
+        found.setdefault(person(contest, email) or email, email)
+    return [email for email in found.values() if not is_banned(contest, email)]
 
 
 def uninvite(contest: Contest, email: str) -> None:

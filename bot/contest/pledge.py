@@ -17,18 +17,22 @@ def own_entries(contest: Contest) -> list[Entry]:
     return [entry for entry in own if entry.version]
 
 
+def given(contest: Contest) -> str | None:
+    """The fingerprint that the invitation has carried, if any."""
+    return contest.store.fact(_FINGERPRINT)
+
+
 def organizer_plays(contest: Contest) -> bool:
-    return bool(contest.store.fact(_FINGERPRINT) or own_entries(contest))
+    return bool(given(contest) or own_entries(contest))
 
 
 def fingerprint(contest: Contest) -> str | None:
     """For the invitation. It follows the entry only until others may have seen it."""
     store = contest.store
     with store.transaction():
-        if (given := store.fact(_FINGERPRINT)) and _is_public(contest):
-            return given
-        if not own_entries(contest) or contest.is_closed():
-            return given
+        is_fixed = given(contest) and _is_public(contest)
+        if is_fixed or not own_entries(contest) or contest.is_closed():
+            return given(contest)
         store.set_fact(_SALT, salt := store.fact(_SALT) or secrets.token_hex(16))
         store.set_fact(_FINGERPRINT, found := _fingerprint(contest, salt))
     return found
@@ -36,12 +40,11 @@ def fingerprint(contest: Contest) -> str | None:
 
 def check(contest: Contest) -> Pledge | None:
     """For a final report. It gives the salt away."""
-    store = contest.store
     if not (own := own_entries(contest)):
         return None
-    salt, given = store.fact(_SALT), store.fact(_FINGERPRINT)
-    matches = salt is not None and given == _fingerprint(contest, salt)
-    return Pledge(given, salt, matches, _arrived_before(contest, own))
+    salt = contest.store.fact(_SALT)
+    matches = salt is not None and given(contest) == _fingerprint(contest, salt)
+    return Pledge(given(contest), salt, matches, _arrived_before(contest, own))
 
 
 def _fingerprint(contest: Contest, salt: str) -> str:

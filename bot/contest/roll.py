@@ -17,6 +17,8 @@ def follow_roster(contest: Contest) -> None:
     with store.transaction():
         register = names.Register(contest)
         for entry in entries.playing(store):
+            if not (entry.email or entry.house):  # It was filed by name, before the roster came.
+                entry = _with_address(contest, entry)
             if not (party := people.owners(contest, entry)):
                 continue
             if (team := folded(party[0].team)) != entries.team_of(store, entry.id):
@@ -27,6 +29,12 @@ def follow_roster(contest: Contest) -> None:
                 entries.describe(store, entry.id, name, asked, entry.email)
                 register.note(entries.get(store, entry.id))
                 log.info("By the roster, %s is now %s.", entry.name, name)
+
+
+def _with_address(contest: Contest, entry: Entry) -> Entry:
+    if email := people.address_named(contest, entry.name):
+        entries.describe(contest.store, entry.id, entry.name, entry.asked_name, email)
+    return entries.get(contest.store, entry.id)
 
 
 def misfits(contest: Contest) -> list[str]:
@@ -41,7 +49,7 @@ def misfits(contest: Contest) -> list[str]:
         elif entry.email and not people.may_enter(contest, entry.email):
             found.append(
                 f"{entry.name} plays, but {entry.email} is not on the roster. `bot remove` takes "
-                "it out."
+                "it out. If it is someone's old address, put it in their cell beside the new."
             )
     found += [
         f"By the roster, {listed([entry.name for entry in own])} have the same owners. All play, "

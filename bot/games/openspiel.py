@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from random import Random
@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import field_validator
 
 from bot.errors import UsageError
-from bot.games import Game, GameOptions, Match, Table, ask, groups_of, tell
+from bot.games import Game, GameOptions, Match, Picture, Step, Table, ask, groups_of, tell
 from bot.games.unfolding import Request
 from bot.wording.phrase import phrase
 from bot.wording.say import english
@@ -64,6 +64,18 @@ class OpenSpiel(Game):
             yield [tell(seat, {"player": seat, "scores": scores}) for seat in range(table.seats)]
             totals = [total + score for total, score in zip(totals, scores, strict=True)]
         return totals
+
+    def pictures(self, names: Sequence[str], played: Sequence[Step]) -> Iterator[Picture]:
+        """Each move by its name, beside what its player saw."""
+        totals = [0.0] * len(names)
+        for seat, shown, asked, move in played:
+            if asked:
+                called = shown["names"][shown["legal"].index(move)]
+                seen = [[shown[text]] for text in ("observation", *self.texts) if text in shown]
+                yield Picture(f"{names[seat]} plays {called}.", seen[:1], scores=totals)
+            elif seat == 0:
+                totals = [sum(both) for both in zip(totals, shown["scores"], strict=True)]
+                yield Picture("The game is over.", scores=totals)
 
     def _ask(self, state: Any, seat: int) -> Request:
         legal = state.legal_actions(seat)

@@ -116,7 +116,8 @@ def hold_entry(case: Case, reason: Reason, change: Change | None = None) -> None
     what = "An entry" if change.submission else "A request for the results"
     why = f"{reason}. {change.doubt}".strip()
     text = f"{what} from {case.sender} is held: {why} {doubts.how_to_admit(case.sender, reason)}"
-    notices.add(case.contest.store, text)
+    if not any(each.text == text for each in notices.untold(case.contest.store)):
+        notices.add(case.contest.store, text)
 
 
 def _change(case: Case, action: str) -> Change:

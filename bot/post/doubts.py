@@ -62,7 +62,8 @@ def _about_hold(store: Store, hold: Hold) -> str:
         what = f"An entry from {hold.email} is held: {hold.reason}."
         remedy = how_to_admit(hold.email, hold.reason)
     else:
-        what = f"{hold.email} may have asked {_ASKS[hold.action]}, which is held: {hold.reason}."
+        asks = "may have asked" if change.doubt else "asked"
+        what = f"{hold.email} {asks} {_ASKS[hold.action]}, which is held: {hold.reason}."
         remedy = f"{admit} carries it out."
     asked = "Its sender was asked to confirm." * letters.has_key(store, f"confirm:{hold.id}")
     return " ".join(filter(None, [what, change.doubt, asked, remedy]))

@@ -10,6 +10,12 @@ from bot.intake.judge import languages_taken
 from bot.mail.compose import mailto
 from bot.wording.phrase import Phrase, Text, phrase
 
+_FORMATS = {
+    "ecology": "tournament.ecology",
+    "moran": "tournament.moran",
+    "survival": "tournament.survival",
+}
+
 
 def variables(settings: Settings) -> dict[str, Any]:
     game = settings.game
@@ -24,13 +30,24 @@ def variables(settings: Settings) -> dict[str, Any]:
         "address": address,
         "subject": subject,
         "mailto": address and mailto(address, subject),
-        "ways": [*_without_a_program(game), *_with_a_program(settings, languages)],
+        "ways": [
+            *_conditions(settings),
+            *_without_a_program(game),
+            *_with_a_program(settings, languages),
+        ],
         "examples": [
             {"caption": caption, "source": source.rstrip()}
             for caption, source in game.examples.items()
             if not off & set(caption.split())
         ],
     }
+
+
+def _conditions(settings: Settings) -> Iterator[Phrase]:
+    if settings.roster:
+        yield phrase("how.roster")
+    if settings.ladder:
+        yield phrase("how.ladder")
 
 
 def _without_a_program(game: Game) -> Iterator[Phrase]:
@@ -87,4 +104,6 @@ def _about_tournament(tournament: Tournament, game: Game) -> Phrase:
         facts.append(phrase("tournament.self_play"))
     if tournament.rank_by == "wins":
         facts.append(phrase("tournament.by_wins"))
+    if tournament.format != "round-robin":
+        facts.append(phrase(_FORMATS[tournament.format]))
     return phrase("tournament.described", name=tournament.name, facts=facts)

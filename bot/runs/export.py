@@ -10,7 +10,6 @@ from bot.report.spreadsheet import as_csv
 from bot.store import entries, holds, runs
 from bot.store.holds import Reason
 from bot.store.runs import Entrant, Run
-from bot.text import folded
 
 Row = list[object]
 
@@ -79,7 +78,7 @@ def _grade_sheet(
     arrived = {(each.entry, each.number): each.arrived for each in filings}
     sent_by = Counter(each.sender for each in filings)
     versions = Counter(each.entry for each in filings)
-    owned = _by_owner(contest, roster, list(rows))
+    owned = _by_owner(contest, list(rows))
     held_late = {each.email for each in holds.waiting(contest.store) if each.reason == Reason.LATE}
 
     def late(entrant: Entrant | None, addresses: list[str]) -> str:
@@ -100,19 +99,13 @@ def _grade_sheet(
     return sheet + [[*rows[each], "", versions[each.entry], late(each, [])] for each in others]
 
 
-def _by_owner(
-    contest: Contest, roster: Roster, entrants: list[Entrant]
-) -> dict[Person, list[Entrant | None]]:
-    """An entry that the organizer filed with no address goes by its name."""
+def _by_owner(contest: Contest, entrants: list[Entrant]) -> dict[Person, list[Entrant | None]]:
+    """Someone whose row has no address can still have an entry by name."""
     everyone = entries.everyone(contest.store)
-    by_name: dict[str, list[Person]] = defaultdict(list)
-    for person in roster.people:
-        by_name[folded(person.name)].append(person)
-    named = {name: found for name, found in by_name.items() if len(found) == 1} | roster.teams
     owned: dict[Person, list[Entrant | None]] = defaultdict(list)
     for entrant in entrants:
         entry = everyone[entrant.entry]
-        namesakes = [] if entry.email or entry.house else named.get(folded(entry.name), [])
+        namesakes = [] if entry.email or entry.house else people.named(contest, entry.name)
         for person in people.owners(contest, entry) or namesakes:
             owned[person].append(entrant)
     return owned

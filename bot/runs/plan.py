@@ -55,6 +55,7 @@ def make_plan(
         ladder=settings.ladder,
         standing_seed=standing_seed,
         pledge=pledge.check(contest) if contest.is_closed() else None,
+        partial=wanted != known,
     )
     for name, version in versions_in(contest, plan.entrants + plan.champions).items():
         if (language := version.program.language) not in settings.languages:

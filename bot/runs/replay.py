@@ -1,7 +1,7 @@
 """One match of a stored run, played again to be watched."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property, partial
@@ -41,7 +41,10 @@ class Match:
 class Replayer:
     """One tournament's matches, numbered from 1: by players' names, repetition and rotation."""
 
-    def __init__(self, contest: Contest, run: Run, name: str) -> None:
+    def __init__(
+        self, contest: Contest, run: Run, name: str, renames: Mapping[str, str] | None = None
+    ) -> None:
+        """Players go by their `renames`, though seeds keep to the names at the time."""
         plan, results = runs.plan_of(contest.store, run), runs.results_of(contest.store, run)
         pairs = zip(plan.tournaments, results.tournaments, strict=True)
         if not (
@@ -59,7 +62,8 @@ class Replayer:
         self._players = sorted((p for p in called if p.name not in out), key=lambda p: p.seed_name)
         lineups = all_lineups(game.seating, self._players, tournament.meets_itself)
         self._lineups = lineups[in_name_order(lineups)]
-        self._places = {folded(player.name): n for n, player in enumerate(self._players)}
+        self._names = [(renames or {}).get(each.name, each.name) for each in self._players]
+        self._places = {folded(name): n for n, name in enumerate(self._names)}
 
     def between(self, names: Sequence[str]) -> list[int]:
         """The numbers of the matches that all of these played in."""
@@ -79,7 +83,7 @@ class Replayer:
     def _player_named(self, name: str) -> int:
         if (found := self._places.get(folded(name))) is not None:
             return found
-        alike = get_close_matches(name, [player.name for player in self._players], 1)
+        alike = get_close_matches(name, self._names, 1)
         hint = f" Did you mean {alike[0]}?" if alike else ""
         raise UsageError(f"Nobody named {one_line(name)} has matches in {self.result.name}.{hint}")
 
@@ -104,7 +108,7 @@ class Replayer:
         present, lineup = np.unique(self._lineups[row], return_inverse=True)
         players, _ = made_ready(self._setup, [self._players[n] for n in present], len(lineup))
         played = replay(self._setup, players, lineup[None], repetition)
-        names = [players[n].name for n in lineup]
+        names = [self._names[n] for n in self._lineups[row]]
         match = partial(Match, number, result.matches, repetition + 1, failed=bool(played.failures))
         if played.moves is None:
             story = played.stories[0][rotation]

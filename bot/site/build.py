@@ -9,7 +9,9 @@ from typing import Any
 from markupsafe import Markup
 
 from bot.analysis.results import Results, TournamentResult
+from bot.contest import pledge
 from bot.contest.folder import Contest
+from bot.errors import UsageError
 from bot.games import load_game
 from bot.report import addresses, how_to_enter, tables
 from bot.report.charts import MOST_LINES
@@ -27,20 +29,20 @@ from bot.site.highlights import Highlight, Highlights
 from bot.site.history import Moment
 from bot.site.published import Published
 from bot.site.render import render, root_from, static_files
-from bot.store import entries, ladder, runs
-from bot.text import counted
+from bot.store import entries, ladder
 
 #: How many rows the longer lists have. Each run's own page has every entry.
-ON_FRONT, IN_HISTORY, RECENT_RUNS = 20, 200, 6
+ON_FRONT, ON_FRONT_TO_WATCH, IN_HISTORY, RECENT_RUNS = 20, 6, 200, 6
 
 
 def build_site(contest: Contest, folder: Path) -> list[str]:
     """Gives what the organizer should know."""
+    store, target = contest.store, folder.resolve()
+    for own in (store.entries.resolve(), store.state.resolve(), store.results.resolve()):
+        if own.is_relative_to(target) or target.is_relative_to(own):
+            raise UsageError(f"The site is public, so it needs a folder apart from {own}.")
     site = _Site(contest)
     write_site(folder, site.build())
-    finished = [run for run in runs.every(contest.store) if run.finished]
-    if waiting := len(finished) - len(runs.released(contest.store, contest.settings.send_results)):
-        site.remarks.append(f"Left out until `bot send`: {counted(waiting, 'run')}.")
     return list(dict.fromkeys(site.remarks))
 
 
@@ -49,7 +51,7 @@ class _Site:
         self._contest, self._settings = contest, contest.settings
         self._files = static_files()
         self._history: list[Moment] = []
-        #: Each entry's name in the last published run that it played in.
+        #: Of the entries that have played in a published run.
         self._names: dict[int, str] = {}
         self.remarks: list[str] = []
 
@@ -105,7 +107,7 @@ class _Site:
         if published.has_replays(self._contest, latest):
             watchable = [(place, each) for place, each in enumerate(played, 1) if each.standings]
             for place, result in watchable:
-                replayer = Replayer(self._contest, latest.run, result.name)
+                replayer = Replayer(self._contest, latest.run, result.name, latest.renames)
                 chooser = Highlights(load_game(latest.plan.game), replayer, place, result)
                 yield from chooser.choose(with_bests=place == watchable[0][0])
 
@@ -120,7 +122,7 @@ class _Site:
             for name in dict.fromkeys([*each.best_of, *(each.match.names if each.reasons else ())]):
                 watch[name].append(each)
         for number, name in self._names.items():
-            own = name if numbers.get(name) == number else ""  # Another may have the name now.
+            own = name if numbers.get(name) == number else ""  # It may have a namesake.
             self._page(
                 "entry.html",
                 addresses.of_entry(number),
@@ -152,7 +154,10 @@ class _Site:
             table=Table(table.columns, table.rows[:ON_FRONT]),
             more=len(table.rows[ON_FRONT:]),
             numbers=latest.numbers if latest else {},
-            highlights=highlights,
+            highlights=highlights[:ON_FRONT_TO_WATCH],
+            roster=bool(settings.roster),
+            shows_moves=settings.ladder and settings.replays,
+            fingerprint=pledge.given(self._contest),
         )
 
     def _history_page(self) -> None:
@@ -163,7 +168,8 @@ class _Site:
             "history.html",
             "history.html",
             history=self._history,
-            recent=self._history[::-1][:RECENT_RUNS],
+            recent=self._history[-RECENT_RUNS:],
+            is_open=not self._contest.is_closed(),
             top=list(top.items())[:IN_HISTORY],
             chart=history.rank_chart(self._history, dict(list(top.items())[:MOST_LINES])),
             reigns=ladder.reigns(rungs)[::-1][:IN_HISTORY],

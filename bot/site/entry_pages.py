@@ -19,6 +19,7 @@ class Record:
     #: Best first, in the first tournament that has them.
     opponents: Table | None = None
     opponents_in: str = ""
+    team: str = ""
 
 
 def records(game: Game, results: Results, played: Sequence[TournamentResult]) -> dict[str, Record]:
@@ -29,17 +30,21 @@ def records(game: Game, results: Results, played: Sequence[TournamentResult]) ->
         rows = zip(tournament.standings + tournament.unranked, table.rows, strict=True)
         for row, shown in rows:
             of = len(tournament.standings)
-            place = f"{ordinal(row.rank)} of {of:,}" if row.rank else "not ranked"
+            place = f"{ordinal(row.rank)} of {of:,}" if row.rank else "unranked"
             pairs = zip(table.columns[2:], shown.cells[2:], strict=True)
             figures = " · ".join(f"{column}: {cell}" for column, cell in pairs if cell)
             for record in (found[name] for name in row.members or [row.entry] if name in found):
                 record.lines.append((tournament.name, place, figures))
+                record.team = row.entry if row.members else ""
                 if row.against and not record.opponents:
                     cast = not game.seating.entries_meet
                     record.opponents = _ends(tables.against_table(row, tournament.rounds, cast))
                     record.opponents_in = f"{tournament.name}, per {'match' if cast else 'round'}"
-        for each in (each for each in tournament.excluded if each.entry in found):
-            found[each.entry].lines.append((tournament.name, "excluded", ""))
+        absent = dict.fromkeys(found if tournament.skipped else (), "not played")
+        absent |= dict.fromkeys(tournament.sat_out, "sat out")
+        absent |= {each.entry: "excluded" for each in tournament.excluded}
+        for name in absent.keys() & found.keys():
+            found[name].lines.append((tournament.name, absent[name], ""))
     return found
 
 

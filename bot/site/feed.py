@@ -34,7 +34,7 @@ def feed(settings: Settings, history: Sequence[Moment]) -> bytes:
         _add(
             item,
             "summary",
-            f"{each.news} {counted(len(each.rung.ranks), 'entry', 'entries')} ranked.",
+            f"{each.news} {counted(each.field, 'entry', 'entries')} ranked.",
         )
     indent(root)
     found: bytes = tostring(root, "utf-8", xml_declaration=True)

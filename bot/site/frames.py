@@ -12,7 +12,7 @@ from bot.games import Cell, Game, Picture
 from bot.games.load import slips_named
 from bot.runs.replay import Match
 
-MOST_FRAMES, MOST_SCORES, LONGEST_CELL = 1000, 20, 2000
+MOST_FRAMES, MOST_SCORES, LONGEST_CELL = 1000, 10, 2000
 #: Roughly the bytes that a replay's frames may take. Browsers are slow with much more.
 ROOM, _BYTES_A_CELL = 1_000_000, 50
 
@@ -133,4 +133,6 @@ def _shown(value: Any) -> str:
 
 
 def _inline(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -21,6 +21,8 @@ class Moment:
     #: Who leads or has won, in a sentence.
     news: str
     is_challenge: bool
+    #: How many were ranked, with each of the `teams` as one.
+    field: int
 
     @property
     def run(self) -> str:
@@ -31,7 +33,8 @@ def moment_of(shown: Published) -> Moment:
     run, is_challenge = shown.run, shown.run.kind == "ladder"
     title = "Final results" if shown.results.closed else "Results so far"
     rung = Rung(run.name, run.started, shown.ranks)
-    return Moment(rung, "The ladder" if is_challenge else title, _news(shown), is_challenge)
+    title, field = "The ladder" if is_challenge else title, len(shown.results.ranking)
+    return Moment(rung, title, _news(shown), is_challenge, field)
 
 
 def _news(shown: Published) -> str:

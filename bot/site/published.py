@@ -10,8 +10,10 @@ from bot.engine.workers import local_workers
 from bot.errors import UsageError
 from bot.runs.plan import match_setup, versions_in
 from bot.runs.play import play_ladder
-from bot.store import runs
+from bot.site.renames import renamed, renames_since
+from bot.store import entries, runs
 from bot.store.runs import Plan, Run
+from bot.text import counted
 
 
 @dataclass(frozen=True)
@@ -19,10 +21,12 @@ class Published:
     run: Run
     plan: Plan
     results: Results
+    #: The plan and the results have today's names. This gives each for the name at the time.
+    renames: dict[str, str]
 
     @property
     def numbers(self) -> dict[str, int]:
-        """Each entry's number, by the name that it had in this run."""
+        """Each entry's number, by its name."""
         return {each.name: each.entry for each in self.plan.entrants}
 
     @property
@@ -38,15 +42,21 @@ class Published:
 def published_runs(contest: Contest, remarks: list[str]) -> Iterator[Published]:
     """Oldest first, and one at a time, since a ladder has thousands."""
     store, is_closed = contest.store, contest.is_closed()
-    for run in runs.released(store, contest.settings.send_results):
+    names = {number: entry.name for number, entry in entries.everyone(store).items()}
+    released = [run for run in runs.that_count(store) if contest.settings.send_results or run.sent]
+    if waiting := sum(run.finished for run in runs.every(store)) - len(released):
+        remarks.append(f"Left out until `bot send`: {counted(waiting, 'run')}.")
+    for run in released:
         try:
-            found = Published(run, runs.plan_of(store, run), runs.results_of(store, run))
-        except UsageError as damage:
-            remarks.append(f"Run {run.name} is left out. {damage}")
+            plan, results = runs.plan_of(store, run), runs.results_of(store, run)
+        except UsageError:
+            remarks.append(f"Run {run.name} is left out, since its results.json cannot be read.")
             continue
         # Final results show how the field played, which matters again if the contest reopens.
-        if is_closed or not found.plan.closed:
-            yield found
+        if is_closed or not plan.closed:
+            renames = renames_since(plan, names)
+            results = results if plan.closed else replace(results, seed="")
+            yield Published(run, *renamed(plan, results, renames), renames)
 
 
 def sources_of(contest: Contest, shown: Published) -> dict[str, str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.contest.folder import Contest, log
 from bot.errors import BotError, UsageError
-from bot.store import notices, runs
+from bot.store import entries, notices, runs
 from bot.text import decode, one_line
 
 FOLDER = "site"
@@ -20,14 +20,14 @@ def is_due(contest: Contest) -> bool:
 
 
 def _state(contest: Contest) -> str | None:
-    """Changes with each scheduled run that the public may see, and with any that is sent."""
-    settings = contest.settings
+    """From the first run that is scheduled or sent, it changes with all that must show at once."""
+    settings, store = contest.settings, contest.store
     if not (settings.url or settings.publish_command):
-        return contest.store.fact("site published")
-    released = runs.released(contest.store, settings.send_results)
-    names = [run.name for run in released if run.kind != "manual" or run.sent]
-    is_reopened = any(run.kind == "final" for run in released) and not contest.is_closed()
-    return repr((len(names), names[-1], is_reopened, settings.url)) if names else None
+        return store.fact("site published")
+    finished = [run for run in runs.every(store) if run.finished]
+    names = [r.name for r in finished if r.sent or (settings.send_results and r.kind != "manual")]
+    shown = contest.closes, contest.is_closed(), settings.url, settings.replays
+    return repr((len(names), names[-1], *shown, store.fact(entries.EDITED))) if names else None
 
 
 def publish(contest: Contest) -> None:

@@ -1,5 +1,6 @@
 """Entries and their versions: entries/<id>/entry.json, and entries/<id>/v<number>/."""
 
+import time
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -11,6 +12,8 @@ from bot.store.files import FORMAT, as_json, read_json, stamp, write_file, write
 from bot.store.ledger import Store
 
 _TEAM, _ABOUT, _SENDER = "kept:team:", "kept:about:", "kept:sender:"
+#: When a name, an `About:` line or a whole entry was last changed or taken out by hand.
+EDITED = "entries edited"
 # The version that plays is the last to arrive, which need not be the last to be filed.
 _ENTRIES = """
     SELECT entries.*, number AS version, arrived,
@@ -82,6 +85,10 @@ def abouts(store: Store) -> dict[int, str]:
 
 def set_about(store: Store, entry: int, about: str) -> None:
     store.set_fact(f"{_ABOUT}{entry}", about)
+
+
+def note_edit(store: Store) -> None:
+    store.set_fact(EDITED, time.time())
 
 
 def set_sender(store: Store, entry: int, number: int, email: str | None) -> None:

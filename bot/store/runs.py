@@ -47,6 +47,8 @@ class Plan:
     #: The seed is the ladder's own. It is not published, and earlier matches are used again.
     standing_seed: bool = False
     pledge: Pledge | None = None
+    #: The organizer named only some of the tournaments.
+    partial: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,9 +89,23 @@ def every(store: Store) -> list[Run]:
     ]
 
 
-def released(store: Store, send_results: bool) -> list[Run]:
-    """Those that the public may see. Unless results go by themselves, a run waits to be sent."""
-    return [run for run in every(store) if run.finished and (send_results or run.sent)]
+def that_count(store: Store) -> list[Run]:
+    """The finished runs, but for trials: unsent ones by hand, that would displace a better one.
+
+    That is any earlier run, if it has only some tournaments; or else one that was scheduled or
+    sent, on the same side of the close.
+    """
+    found: list[Run] = []
+    sides: set[bool] = set()
+    for run in (each for each in every(store) if each.finished):
+        plan = plan_of(store, run) if run.kind == "manual" else None
+        closed = plan.closed if plan else run.kind == "final"
+        if not plan or run.sent:
+            sides.add(closed)
+        elif closed in sides or (plan.partial and found):
+            continue
+        found.append(run)
+    return found
 
 
 def find(store: Store, name: str) -> Run:

@@ -193,3 +193,17 @@ def test_a_table_of_entries_is_held_to_the_roster(school):
     )
     assert "dave@example.org is not on the roster" in school.bot("import", table, status=1).out
     assert school.versions() == {"Mei Lin": 1}
+
+
+def test_an_entry_with_no_address_is_known_by_its_name_on_the_roster(school):
+    table = school.file("name,entry\nmei lin,always 1\nDave,always 2\n", ".csv")
+    assert "Row 3 (Dave): refused" in school.bot("import", table, status=1).out
+    school.bot("add", school.file("[1]"), "--name=Kofi Mensah")
+    reply(school, "Mei", school.write("Mei", "always 3"), "yes")
+    assert school.versions() == {"Mei Lin": 2, "Owls": 1}
+
+
+def test_only_those_who_may_enter_are_invited_and_each_once(school):
+    school.roster("name,email\nMei,mei@example.org mei.home@example.org\nJo,jo@example.org\n")
+    school.configure(invited=["old@example.org", "mei.home@example.org"])
+    assert school.status()["not_entered"] == ["mei.home@example.org", "jo@example.org"]

@@ -197,3 +197,57 @@ def test_letters_link_to_a_page_that_is_uploaded_first_and_a_failure_is_reported
 def test_a_url_must_be_a_web_address(folder, url):
     folder.configure(url=url)
     assert "is not a web address" in folder.bot("site", status=2).err
+
+
+def test_a_run_by_hand_displaces_no_scheduled_one_until_it_is_sent(contest):
+    contest.add({"Joan": "[1]", "Mei": "[0, 1]"})
+    contest.bot("close")
+    contest.serve()
+    contest.add({"Joan": "[0, 0, 1]"})
+    contest.run()
+    assert "Joan wins" in site(contest)["index.html"]
+    contest.bot("send", "latest")
+    assert "Mei wins" in site(contest)["index.html"]
+
+
+def test_a_run_of_some_tournaments_displaces_no_whole_one(folder):
+    folder.configure(tournaments=[{"name": name, "rounds": 5} for name in "ab"])
+    folder.add({"Joan": "[1]", "Mei": "[0, 1]"})
+    whole = folder.run()["run"]
+    folder.run("a")
+    assert under(site(folder), "runs") == [f"runs/{whole}/index.html"]
+
+
+def test_a_rename_takes_a_name_off_the_whole_site_and_keeps_the_replays_true(contest):
+    dilemma(contest, url="example.org", teams={"Duo": ["Echo", "Dove"]})
+    contest.add({"Rude": "import random\ndef play(a, b):\n    return random.choice('CD')"})
+    contest.run()
+    contest.bot("close")
+    contest.serve()
+    before = site(contest, build=False)
+    assert "of 5</b>" in before["entries/2/index.html"] and "Duo" in before["entries/2/index.html"]
+    contest.bot("remove", "Rude")
+    contest.bot("rename", "Rude", "Mild")
+    contest.serve()
+    after = site(contest, build=False)
+    assert after == {name: page.replace("Rude", "Mild") for name, page in before.items()}
+
+
+@pytest.mark.parametrize("place", [".", "..", "entries", "state/pages", "results"])
+def test_the_site_is_kept_apart_from_the_contests_own_folders(folder, place):
+    assert "needs a folder apart" in folder.bot("site", place, status=2).err
+
+
+def test_the_front_page_explains_a_ladder_and_a_format(folder):
+    folder.configure(ladder=True, tournaments=[{"name": "t", "rounds": 5, "format": "survival"}])
+    front = site(folder)["index.html"]
+    assert "This is a ladder" in front and "until one is left" in front
+
+
+def test_an_openspiel_replay_names_its_moves(folder):
+    folder.configure(game="openspiel", options={"game": "hex(board_size=3)"}, tournaments=...)
+    folder.add(dict.fromkeys("AB", "def play(view):\n    return view['legal'][0]"))
+    folder.bot("close")
+    folder.run()
+    assert "pictures" not in folder.bot("site").out
+    assert "plays a1." in site(folder, build=False)["replays/1-1.html"]
