@@ -89,7 +89,7 @@ def playing_for(contest: Contest, email: str) -> list[Entry]:
 
 
 def readers(contest: Contest, entry: Entry) -> list[str]:
-    """One address for each person who hears about the entry. Its sender is answered in kind."""
+    """One address for each person who hears about the entry. For its sender, the one last used."""
     sender = person(contest, entry.email)
     party = [each for each in owners(contest, entry) if each.addresses]
     found = [entry.email if each is sender else each.addresses[0] for each in party]

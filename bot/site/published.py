@@ -1,4 +1,4 @@
-"""What the public may see. Every page is made from this, and from nothing else in the folder."""
+"""Which runs the public may see, and what of them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
