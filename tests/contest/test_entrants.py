@@ -36,7 +36,7 @@ def test_a_benchmark_plays_in_any_game_and_is_not_ranked(folder, game, source):
     path = folder.file(source)
     folder.bot("add", path, "--name", "Last year", "--house")
     assert "is an entry" in folder.bot("add", path, "--name", "a", "--house", status=2).err
-    run = folder.run()
+    run = folder.run("--seed", "1")  # Against Chaos, luck orders the two.
     (result,) = run["tournaments"]
     assert [row["entry"] for row in result["standings"]] == ["A", "B"]
     assert [row["entry"] for row in run["overall"]] == ["A", "B"]

@@ -1,16 +1,17 @@
 """A standing ladder."""
 
 import shutil
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 
 import pytest
 
+from bot.store.ledger import Store
 from tests.support.contests import ROOT, message, reply, text
 
 DILEMMA = str(ROOT / "examples/prisoners_dilemma.py")
+SEED = "kept:ladder seed"
 NOISY = [{"name": "t", "rounds": 20, "repetitions": 3, "noise": 0.1}]
 
 
@@ -19,10 +20,8 @@ def function(move, histories="me, it"):
 
 
 def seed_of(contest):
-    with closing(sqlite3.connect(contest.path / "state/ledger.sqlite")) as ledger:
-        return ledger.execute("SELECT value FROM facts WHERE name LIKE '%ladder seed'").fetchone()[
-            0
-        ]
+    with closing(Store(contest.path)) as store:
+        return store.fact(SEED)
 
 
 def latest_if_as_fresh(contest):
@@ -42,6 +41,8 @@ def counts(tournament):
 
 def test_a_ladder_by_mail_equals_a_fresh_run_at_every_step(contest, smtp):
     contest.configure(game=DILEMMA, ladder=True, tournaments=NOISY)
+    with closing(Store(contest.path)) as store:  # With some seeds, two share the top.
+        store.set_fact(SEED, "0123456789abcdef" * 2)
     contest.write("Joan", function("'C'"))
     for name, move in [("Frank", "random.choice('CCD')"), ("Mei", "it[-1] if it else 'C'")]:
         contest.deliver(message(name, function(move)))
