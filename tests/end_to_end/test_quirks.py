@@ -57,6 +57,12 @@ def test_the_organizers_thread_is_still_known_where_ids_are_rewritten(contest, s
     assert contest.versions() == {}
 
 
+def test_doctor_knows_its_letter_where_ids_are_rewritten(contest, smtp):
+    smtp.quirks, smtp.deliver = {"rewrites-id"}, contest.deliver
+    assert "arrived in INBOX" in contest.bot("doctor", "--send").out
+    assert "@relay.example.org" in smtp.to("contest")[0]["Message-ID"]
+
+
 class World:
     """People, servers and kills, with what each person should end up with."""
 
