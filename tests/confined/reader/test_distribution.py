@@ -81,6 +81,16 @@ FORMS = {
     "[0.5, 0.5] for the numbers 3 and 4": [0, 0, 0.5, 0.5],
     "1: 50%\n2: 30%\n3-4: 20%": [0.5, 0.3, 0.1, 0.1],
     "Random from 1 to the number of players": EVEN,
+    "np.random.randint(1, 6)": EVEN,
+    "import random\nrandom.randrange(1, 6)": EVEN,
+    "Roll a five-sided die and take what it shows.": EVEN,
+    "Roll a d5": EVEN,
+    "A coin toss for 1 or 2": HALVES,
+    "Half the time, 1. Otherwise, 2.": HALVES,
+    "Three quarters of the time play 1, otherwise 2.": [0.75, 0.25],
+    "One half the time, otherwise two": HALVES,
+    "1 with twenty-five per cent, 2 with seventy five percent": [0.25, 0.75],
+    "40% para el 1 y 60% para el 3": [0.4, 0, 0.6],
 }
 
 
@@ -143,6 +153,9 @@ def test_what_is_unclear_is_asked_about(text, advice):
         "I won 30% of round 1 and 70% of round 2.",
         "How many entries can I send? Just one.",
         "How many have entered?\n\nI guess 20.",
+        "¿Ganó el 1 un 40% y el 2 un 60%?",
+        "random.randrange(1, 9, 2)",
+        "Roll a die and double it.",
         "Where is it?\n\n60.1699, 24.9384",
     ],
 )

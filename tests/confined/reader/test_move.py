@@ -35,6 +35,8 @@ def rows(form, separator="\n", step=1):
         (NUMBER, "-4", -4),
         (NUMBER, "I say 33 1/2", 33.5),
         (NUMBER, "[22]", 22),
+        (NUMBER, "One hundred", 100),
+        *((LIST, text, [10] * 10) for text in ("10 each", "Put 10 soldiers in every castle.")),
         (LIST, rows("Castle {0} ({0} points): {1}"), PLAN),
         (LIST, rows("Castle {}\n{}"), PLAN),
         (NUMBER, ".5", 0.5),
@@ -102,6 +104,13 @@ def test_two_moves_are_refused(shape, text):
 @pytest.mark.parametrize("shape", [NUMBER, LIST, WORD])
 @pytest.mark.parametrize("text", ["Can I send 2 entries?", "Is this one ok", "I have a question"])
 def test_a_question_holds_no_move(shape, text):
+    assert read(text, shape).candidate is None
+
+
+@pytest.mark.parametrize(
+    ("shape", "text"), [(LIST, "20 each on the top five"), (NUMBER, "one hundred and five")]
+)
+def test_a_part_of_what_is_said_is_no_move(shape, text):
     assert read(text, shape).candidate is None
 
 

@@ -49,7 +49,7 @@ def samples():
     found = [
         (case, read(REQUEST, (FOLDER / f"{n}.eml").read_bytes())) for n, case in expected.items()
     ]
-    return found + [(case, reading_of(case["text"])) for case in TEXTS]
+    return found + [(case, reading_of(case["text"] + case.get("below", ""))) for case in TEXTS]
 
 
 def test_no_sure_reading_is_wrong():
@@ -140,18 +140,19 @@ REMARKS = [
 
 @settings(max_examples=400)
 @given(
-    st.sampled_from([case["text"] for case in TEXTS if case["want"] == "entry"]),
+    st.sampled_from([case for case in TEXTS if case["want"] == "entry"]),
     st.sampled_from(REMARKS) | st.sampled_from(["7", "12", "0.4", "15%", "3, 4"]),
     st.sampled_from([" ", "\n", "\n\n"]),
     st.integers(0, 9),
 )
-def test_an_added_remark_or_number_changes_nothing_or_makes_it_unsure(text, extra, gap, place):
+def test_an_added_remark_or_number_changes_nothing_or_makes_it_unsure(case, extra, gap, place):
+    text, below = case["text"], case.get("below", "")
     pieces = text.split("\n\n")
     pieces.insert(place % (len(pieces) + 1), extra)
     at = pieces.index(extra)
     changed = gap.join(
         filter(None, ["\n\n".join(pieces[:at]), extra, "\n\n".join(pieces[at + 1 :])])
     )
-    before, after = reading_of(text), reading_of(changed)
+    before, after = reading_of(text + below), reading_of(changed + below)
     if before.sure and after.sure and after.candidate and not after.candidate.problems:
         assert extra not in REMARKS and entry_in(after) == entry_in(before)

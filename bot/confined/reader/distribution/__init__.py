@@ -14,6 +14,7 @@ from bot.confined.reader.distribution.numbers import (
     numbers_or_weights,
 )
 from bot.confined.reader.found import Found
+from bot.confined.reader.number_words import SPELT, spelt_value
 from bot.confined.reader.plain_words import OF_PICKING, blanked, is_plain, words_in
 from bot.confined.reader.repairs import plain_characters
 from bot.protocol.reading import Candidate
@@ -27,6 +28,7 @@ _NOISE = re.compile(
 _QUOTED_ROW = re.compile(r'(?m)^"[^"\n]*"(?:\s?[,;]\s?"[^"\n]*")*$')  # As in a CSV file.
 _CHANCE_OF = re.compile(r"(?i)\bp(?:r|rob)? ?\((\d{1,9})\) ?[=:]")
 _EMPTY_CELL = re.compile(r"(?m)(?:^|(?<=\t))(?=\t+[\d.][\d\t.,%]*\t[\d.,%]+$|\t[\d.,%]+$)")
+_SPELT_PERCENT = re.compile(rf"(?i)({SPELT})\sper ?cent\b")
 _QUOTES = str.maketrans("“”‘’【】、", "\"\"''[],")
 _REPLACED = re.compile(r"(?i)\b(?:instead of|rather than|in place of)\s+$")
 _Finder = Callable[[str], Iterator[Mention]]
@@ -45,6 +47,7 @@ _WORDS: list[_Finder] = [
     phrases.find_lists,
     partial(shares.find_parts, complete=False),
     phrases.find_phrases,
+    shares.find_in_any_language,
 ]
 
 
@@ -66,6 +69,7 @@ def _tidied(text: str) -> str:
     text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     text = _NOISE.sub("", plain_characters(text).translate(_QUOTES))
     text = re.sub(r"(\d{0,9})([¼½¾⅓⅔])", _plain_fraction, text)
+    text = _SPELT_PERCENT.sub(lambda spelt: f"{spelt_value(spelt[1])}%", text)
     text = re.sub(r"(?i)(?<=\d) ?per ?cent\b", "%", re.sub(r"(?<=\S) {2,}", " ", text))
     text = _QUOTED_ROW.sub(lambda row: re.sub(r'"\s*[,;]\s*"', "\t", row[0]).strip('"'), text)
     return _CHANCE_OF.sub(r"\1 =", text)
@@ -104,7 +108,7 @@ def _is_offered(text: str, mention: Mention, only_alone: bool) -> bool:
     if after.endswith("?"):
         return is_plain(re.sub(r"(?i)^\W*\w+ (you|i)\b", "", f"{before} {after[:-1]}"))
     if mention.everyday:
-        parting = r"(?i)[,;:(]| - |\b(?:because|since|but|so)\b"
+        parting = r"(?i)[,;:(]| - |\b(?:because|since|but|so|lol|haha)\b"
         return is_plain(f"{re.split(parting, before)[-1]} {re.split(parting, after)[0]}")
     return True
 
@@ -120,7 +124,7 @@ def _not_to_be_picked_from(candidate: Candidate, rest: str) -> Candidate:
     source = candidate.program.source if candidate.program else ""
     words = words_in(rest)
     if re.fullmatch(r"\[[1-9]\d*(, [1-9]\d*)+\]", source) and words & OF_PICKING:
-        if not words & {"weights", "chances", "probabilities", "ratio"}:
+        if not words & {"weights", "chances", "probabilities", "percentages", "ratio"}:
             return numbers_or_weights(
                 [int(weight) for weight in literal_weights(candidate).values()]
             )

@@ -23,6 +23,10 @@ from bot.wording.phrase import phrase
 _KNOWN = {"math", "num_players", "num_rounds"} | {name for name in dir(builtins) if name.islower()}
 _CODE = re.compile(r"\bfor\b.+\bin\b.*[(\[]|num_players|num_rounds|math\.", re.DOTALL)
 _BRACKET = re.compile(r"[\[\]{}()]")
+# Not those of a call that draws a number, which is read as a phrase.
+_OPENING = re.compile(
+    r"(?<![\w\]])(?<!choice\()[\[{]|(?<!randint)(?<!randrange)(?<!integers)(?<!choice)\("
+)
 _TUPLE = re.compile(rf"[(\[]\s*(\d{{1,9}})\s*,\s*({NUMBER})\s*[)\]]")
 _GOES_ON = re.compile(r" *([*+/] *[\w(\[]|if num_)")
 _DEEPEST, _MOST_BRACKETS, _WIDENED_UP_TO = 200, 5000, 5000
@@ -32,7 +36,7 @@ def find(text: str) -> Iterator[Mention]:
     done = 0
     if sum(map(text.count, "([{")) > _MOST_BRACKETS:
         raise OverLimit("limit.brackets", most=_MOST_BRACKETS)
-    for opening in re.finditer(r"(?<![\w\]])(?<!choice\()[\[{]|(?<!randint)(?<!choice)\(", text):
+    for opening in _OPENING.finditer(text):
         if (start := opening.start()) < done:
             continue
         if end := _closing(text, start):

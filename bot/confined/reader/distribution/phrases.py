@@ -26,6 +26,7 @@ _LINE_OF_FIGURES = re.compile(
     rf"(?m)(?:^|(?<=[^\W\d]:)|(?<=\bis )|(?<=\bare ))[ \t]*"
     rf"({_FIGURES}(?:(?<=[,;])\s+{_FIGURES})*+)$"
 )
+_NUMBERED_ITEMS = re.compile(r"1\. .{1,200}\s{1,9}2\. ")
 _RUN = re.compile(rf"(?<![\w.,]){SHARE}(?:(?:[,;]?\sand\s|[,;]\s?| ){SHARE})+")
 
 
@@ -65,7 +66,8 @@ def find_phrases(text: str) -> Iterator[Mention]:
         start, words = sentence.start(), sentence[0][:_LONGEST_SENTENCE].replace("\n", " ")
         forms = _PHRASES | ({} if asks and not words.endswith("?") else _LOOSE_PHRASES)
         # A bare number is an entry only as the point of a message.
-        if (is_first and not asks) or text[max(0, start - 9) : start].rstrip().endswith(":"):
+        is_point = (is_first and not asks) or text[max(0, start - 9) : start].rstrip()[-1:] == ":"
+        if is_point and not _NUMBERED_ITEMS.match(text, start):
             forms |= _BARE_NUMBER
         for pattern, source in forms.items():
             if found := re.search(pattern, words, re.IGNORECASE):
@@ -80,7 +82,20 @@ def _range(found: re.Match[str]) -> str:
     if "players" in found["high"].lower():
         count = "num_players" if low == 1 else f"(num_players - {low - 1})"
         return f"{{n: 1 / {count} for n in range({low}, num_players + 1)}}"
-    low, high = sorted((low, whole(found["high"])))
+    return _evenly(*sorted((low, whole(found["high"]))))
+
+
+def _range_below(found: re.Match[str]) -> str:
+    """NumPy's calls and `randrange` never draw their second number."""
+    low, high = int(found["low"]), int(found["high"])
+    return _evenly(low, high - 1) if low < high else "{}"
+
+
+def _die(found: re.Match[str]) -> str:
+    return _evenly(1, whole(found["sides"] or found["d"] or "6"))
+
+
+def _evenly(low: int, high: int) -> str:
     return f"{{n: 1/{high - low + 1} for n in range({low}, {high + 1})}}"
 
 
@@ -94,6 +109,7 @@ def _always(found: re.Match[str]) -> str:
     return f"{{{whole(found['number'])}: 1}}"
 
 
+_NO_CALL = r"^(?!.*\w\(\d)"  # Its numbers are arguments, whatever its name says of chance.
 _RANDOM = r"^(?=.*\b(?:random|uniform|equal|any(?:thing)?\b)).*?"
 _LOW = rf"(?P<low>{_WHOLE})"
 _HIGH = rf"(?P<high>{_WHOLE}|(?:the )?(?:number of |num_)players)"
@@ -103,19 +119,27 @@ _VERB = r"(?:play|pick|choose|go with|going with|go for|take|guess)s?"
 _THE_NUMBER = rf"(?:the )?(?:number )?(?<![\d.,/])(?P<number>{_WHOLE})\b(?! rounds)"
 _EVERY_TIME = r"(?:always|(?:every|each) (?:single )?(?:time|round)|all the time)"
 _MINE_IS = r"(?:number|entry|pick|choice)(?: is|:| to)|down for|me with|make it"
-_COIN = r"(?:flip|toss)(?:ing)? a coin (?:between|for)"
+_COIN = r"(?:(?:flip|toss)(?:ing)? a coin|coin[ -]?(?:flip|toss)) (?:between|for)"
+_BELOW = r"(?:(?:np|numpy)\.random\.randint|(?:random\.)?randrange|rng\.integers)"
+_DIE = (
+    r"roll (?:an? )?(?:ordinary |normal |fair )?"
+    rf"(?:(?:(?P<sides>[1-9]\d?|{'|'.join(WORDS)})[ -]sided )?dic?e|d(?P<d>[1-9]\d?))\b"
+    rf"(?: for me)?(?: {_EVERY_TIME})?(?:,? and {_VERB} what(?:ever)? (?:comes up|it shows))?"
+)
 _Phrases = dict[str, Callable[[re.Match[str]], str]]
 _PHRASES: _Phrases = {
     rf"{_RANDOM}(?P<all>between {_LOW} and {_HIGH})\b": _range,
     rf"{_RANDOM}\b(?P<all>(?:over )?{_LOW}{_TO}{_HIGH})\b": _range,
     rf"(?<![\w.])(?P<all>random\.randint\({_LOW}, ?{_HIGH}\))": _range,
+    rf"(?<![\w.])(?P<all>{_BELOW}\((?P<low>\d{{1,9}}), ?(?P<high>\d{{1,9}})\))": _range_below,
     rf"(?P<all>(?:np\.|numpy\.)?random\.choice\(\[{_CHOICES}\]\))": _one_of,
     rf"(?P<all>(?:(?:one|any) of|{_COIN}) {_CHOICES})": _one_of,
-    rf"{_RANDOM}\b(?P<all>(?:either )?{_CHOICES})": _one_of,
+    rf"{_NO_CALL}{_RANDOM}\b(?P<all>(?:either )?{_CHOICES})": _one_of,
     r"\b(?P<all>(?:either )?(?P<choices>\d{1,9} or \d{1,9}),? 50[-/]50)": _one_of,
     r"(?P<all>(?:(?:flip|toss) a coin\W+)?heads\W+(?P<choices>\d+\W+tails\W+\d+))": _one_of,
     rf"\b(?P<all>always:? (?:{_VERB} )?{_THE_NUMBER})": _always,
-    rf"\b(?P<all>{_THE_NUMBER},? {_EVERY_TIME})": _always,
+    rf"\b(?P<all>{_THE_NUMBER},? (?:in |for )?{_EVERY_TIME})": _always,
+    rf"\b(?P<all>{_DIE})": _die,
 }
 #: These are also how people talk of other things, so they do not count beside a question.
 _LOOSE_PHRASES: _Phrases = {

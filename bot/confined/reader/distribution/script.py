@@ -9,6 +9,7 @@ from bot.confined.reader.repairs import repair
 from bot.protocol.reading import Candidate
 
 _CHANGES = re.compile(r"(?m)^\s*(\w+)(\[.*\] \S?=|\.(append|extend|insert|reverse|sort)\(| \S=)")
+_ENDS_IN_A_DRAW = re.compile(r"random\.(choice|randint|randrange)\(.*\s*\Z")
 
 
 def find(text: str) -> Candidate | None:
@@ -21,7 +22,7 @@ def find(text: str) -> Candidate | None:
     # Each name's own definition is left out: `p = [...]` twice is two entries, and no script.
     used = set(re.findall(r"\w+", re.sub(r"(?m)^\w+\s*=|^(import|from) .*", "", source)))
     changed = re.search(r"(?m)^\w+ *[-+*]=", source)
-    if not (defined & used or changed) or re.search(r"random\.(choice|randint)\(.*\s*\Z", source):
+    if not (defined & used or changed) or _ENDS_IN_A_DRAW.search(source):
         return None
     try:
         last = ast.unparse(ast.parse(source).body[-1])

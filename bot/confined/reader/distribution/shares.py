@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
 
 from bot.confined.reader.distribution.numbers import (
     SHARE,
@@ -11,6 +12,7 @@ from bot.confined.reader.distribution.numbers import (
     from_pairs,
     is_complete,
 )
+from bot.confined.reader.plain_words import SENTENCE, is_plain
 
 WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen".split()
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}
@@ -18,14 +20,16 @@ _SPELT = rf"\b(?:(?:an?|one|two|three|four|other)[ -])?(?:{'|'.join(_PARTS)})s?\
 _SHARE = rf"(?:(?<![\w.]){SHARE}|{_SPELT})"
 _WHOLE = (
     r"(?:(?<![\w./])(?<!\b0,)[1-9]\d{0,8}(?![\w/%]| %|\.\d|,\d+ ?%)"
-    rf"|\b(?:{'|'.join(WORDS)})s?\b(?![ -](?:{'|'.join(_PARTS)})s?\b(?! (?:of )?the time)))"
+    # "One half the time" names a number, but "two thirds of the time" is a share.
+    rf"|\b(?:{'|'.join(WORDS)})s?\b"
+    rf"(?![ -](?:{'|'.join(_PARTS)})s?\b(?<!half)|[ -]half\b(?! (?:of )?the time)))"
 )
 _RANGE = rf"(?:between {_WHOLE} and |{_WHOLE}(?: ?- ?|\sto\s|\sthrough\s)){_WHOLE}"
 _AND = r"(?:,?\s(?:or|and)\s|,\s?)"
 _SET = rf"(?:{_RANGE}|{_WHOLE}(?:{_AND}{_WHOLE}){{0,50}})"
 _LINK_WORDS = (
     "with|at|on|for|of|an?|the|chances?|probability|prob|time|rounds|play|pick|choose|go|i|"
-    "numbers?|always|random|randomly|from|either|gets?|to|split|evenly|over|among"
+    "numbers?|always|random|randomly|from|either|gets?|to|split|evenly|over|among|other|remaining"
 )
 _LINK = rf"(?:\s*\b(?:{_LINK_WORDS})\b\s*|[ \t]*(?:[-=]>|[:=→|(]|- )){{0,9}}?[ \t]*"
 _OF_THE_TIME = r"(?:\s(?:of\s)?(?:the\s)?(?:time|rounds))?"
@@ -33,8 +37,8 @@ _REST = rf"\b(?:otherwise|else|(?:the\s)?(?:rest|remainder){_OF_THE_TIME})\b"
 _PART = re.compile(
     rf"(?P<set>{_SET})(?:\seach)?{_LINK}(?P<share>{_SHARE}|{_REST}){_OF_THE_TIME}"
     rf"(?:\s(?:chance|probability))?(?:\seach)?"
-    rf"|(?P<share2>{_SHARE}|{_REST})(?:\seach)?{_LINK}(?:each of )?(?P<set2>{_SET})"
-    r"(?: each\b)?",
+    rf"|(?P<share2>{_SHARE}|{_REST})(?:\seach|{_OF_THE_TIME}(?<=[a-z]),)?{_LINK}"
+    rf"(?:each of )?(?P<set2>{_SET})(?: each\b)?",
     re.IGNORECASE,
 )
 
@@ -55,6 +59,7 @@ _SIDE_BY_SIDE = [
         rf"(?:the\s)?(?:numbers\s)?{_KEYS}{_RESPECTIVELY}",
     )
 ]
+_FIGURE = re.compile(rf"(?<![\w.])(?P<share>{SHARE})|(?=\d){_WHOLE}")
 
 
 def whole(word: str) -> int:
@@ -87,6 +92,20 @@ def find_parts(text: str, complete: bool) -> Iterator[Mention]:
         if readings and is_entry and bool(adding_up) == complete:
             entry = from_pairs((adding_up or readings)[0])
             yield Mention([part.span() for part in run], entry, len(run) == 1 or not complete)
+
+
+def find_in_any_language(text: str) -> Iterator[Mention]:
+    """Numbers and shares in turns, among words that are mostly unknown, and so stay unread."""
+    for sentence in SENTENCE.finditer(text):
+        figures = list(_FIGURE.finditer(text, *sentence.span()))
+        keys = [int(each[0]) for each in figures if not each["share"]]
+        shares = [Number(each[0]) for each in figures if each["share"]]
+        in_turns = all(bool(a["share"]) != bool(b["share"]) for a, b in pairwise(figures))
+        if in_turns and len(keys) == len(shares) > 1 and is_complete(shares):
+            words = re.findall(r"[^\W\d]+", sentence[0])
+            if 2 * sum(map(is_plain, words)) < len(words):
+                entry = from_pairs(list(zip(keys, shares, strict=True)))
+                yield Mention([each.span() for each in figures], entry)
 
 
 def _pairs(run: list[re.Match[str]], each_unsaid: bool) -> list[tuple[int, Number]]:

@@ -3,19 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from bot.confined.reader.found import Found
 from bot.confined.reader.move.mentions import (
+    MOST_MENTIONS,
     NUMBER,
     UNSIGNED,
     Mention,
     Span,
     offered,
+    sentence_around,
     the_one,
     value_of,
 )
-from bot.confined.reader.plain_words import blanked
+from bot.confined.reader.plain_words import blanked, is_plain
 from bot.protocol.reading import MoveShape, refusal
 from bot.wording.phrase import Text, phrase
 
@@ -55,6 +57,7 @@ def find_list(text: str, shape: MoveShape) -> Found:
     mentions += _runs(blanked(text, (s for each in mentions for s in each.spans)), shape.parts)
     whole = [each for each in mentions if len(each.move) == shape.parts]
     mentions = whole or list(_scattered(text, shape.parts)) or offered(text, mentions)
+    mentions = mentions or list(_same_for_all(text, shape))
     found = the_one(text, mentions, "problem.several_lists")
     if mentions:
         totals = _TOTAL.finditer(found.rest)
@@ -154,6 +157,16 @@ def _numbers_in(run: str, parts: int) -> tuple[list[str], list[Text]]:
     if len(apart) == parts and "/" not in run:
         return apart, doubt if re.search(r"[;\t|]", run) else []
     return joined, doubt if re.search(r"\d,\d", run) and re.search(r",\s", run) else []
+
+
+def _same_for_all(text: str, shape: MoveShape) -> Iterator[Mention]:
+    """As in "10 each". With more in its sentence, that may be meant for only some of the parts."""
+    noun = rf"(?: (?:{'|'.join(map(re.escape, shape.nouns))})s?\b)?" if shape.nouns else ""
+    each = rf"(?i)(?<![\w.,/])({NUMBER}){noun} (?:(?:to|at|in|on|for) (?:each|every)|each)\b{noun}"
+    for found in islice(re.finditer(each, text), MOST_MENTIONS):
+        mention = Mention([value_of(found[1])] * shape.parts, [found.span()])
+        if is_plain(sentence_around(text, mention)):
+            yield mention
 
 
 def _scattered(text: str, parts: int) -> Iterator[Mention]:

@@ -15,6 +15,7 @@ from bot.confined.reader.move.mentions import (
     the_one,
     value_of,
 )
+from bot.confined.reader.number_words import SPELT, spelt_value
 from bot.confined.reader.plain_words import is_plain
 from bot.wording.phrase import phrase
 
@@ -22,14 +23,6 @@ _THOUSANDS = r"-?[1-9]\d{0,2}(?:,\d{3}){2,6}(?:\.\d{1,30})?|-?[1-9]\d{0,2},\d{3}
 _FIGURE = re.compile(
     r"(?<![\w/])(?<!\d[.,:])(?:(?P<whole>\d{1,9}) (?P<part>[1-9]/[2-9])"
     rf"|(?P<grouped>{_THOUSANDS})|{NUMBER})(?![\w/]|[.,:]\d)"
-)
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_VALUES = {word: n for n, word in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
-_SPELT = re.compile(
-    rf"\b(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})\b",
-    re.IGNORECASE | re.ASCII,
 )
 
 
@@ -65,10 +58,7 @@ def _figure(found: re.Match[str], largest: float | None) -> Mention:
 
 def _spelt_out(text: str) -> list[Mention]:
     """Number words are everyday words too, so they count only in a plain sentence."""
-    mentions = [
-        Mention(sum(_VALUES[word] for word in re.split("[- ]", found[0].lower())), [found.span()])
-        for found in _SPELT.finditer(text)
-    ]
+    mentions = [Mention(spelt_value(each[0]), [each.span()]) for each in re.finditer(SPELT, text)]
     return [each for each in mentions[:MOST_MENTIONS] if _stands_out(text, each, each.move == 1)]
 
 

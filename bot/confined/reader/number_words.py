@@ -1,0 +1,17 @@
+"""The numbers from zero to a hundred, as English spells them."""
+
+import re
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_VALUES = {word: n for n, word in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
+SPELT = (
+    rf"\b(?ai:(?:a|one)[- ]hundred|(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?"
+    rf"|{'|'.join(_SMALL)})\b"
+)
+
+
+def spelt_value(spelt: str) -> int:
+    words = re.split("[- ]", spelt.lower())
+    return 100 if "hundred" in words else sum(_VALUES[word] for word in words)
