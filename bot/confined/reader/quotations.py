@@ -10,6 +10,7 @@ from bot.protocol.headers import read_sender
 from bot.text import ADDRESS
 
 _ORIGINAL = re.compile(r"-{2,} ?(Original|Forwarded) (message|mail) ?-{2,}$", re.I)
+_POSTSCRIPT = re.compile(r"(?:P\.? ?){1,3}[SD]\b|(?:edit|update|correction|NB):", re.I)
 _WRAP_LENGTH = 55
 
 
@@ -23,19 +24,21 @@ def own_text(text: str, own_lines: Sequence[str] = ()) -> str:
     bare = [_bare(line) for line in lines]
     known = known_lines(bare, own_lines)
     kept: list[str] = []
-    at, in_string = 0, False
+    at, in_string, in_signature = 0, False, False
     while at < len(lines):
         # A docstring may hold anything.
         if not in_string and (end := _end_of_quotation(lines, bare, at, known)):
-            if not _is_quoted(lines, at):
+            if not in_signature and not _is_quoted(lines, at):
                 _drop_lead_in(kept, above_headers=bool(header_block(bare, at)))
             kept += [""] * (end - at if end < len(lines) else 0)
             at = end
             continue
-        if not in_string and _starts_signature(lines, bare, at) and any(kept):
-            break
-        kept.append(lines[at])
-        in_string ^= (lines[at].count('"""') + lines[at].count("'''")) % 2 == 1
+        if in_signature:  # A client puts it there first, so an afterthought is typed below it.
+            in_signature = not _POSTSCRIPT.match(bare[at])
+        else:
+            in_signature = not in_string and _starts_signature(lines, bare, at) and any(kept)
+        kept.append("" if in_signature else lines[at])
+        in_string ^= (kept[-1].count('"""') + kept[-1].count("'''")) % 2 == 1
         at += 1
     return "\n".join(kept)
 

@@ -82,6 +82,8 @@ def test_few_other_messages_are_offered_as_entries():
         ("30%, 30%, 20%", "add up to 80"),
         ("[0.5, 0.5]\n\nCheers,\nJoan\nSwap 2", "Swap 2"),
         (always(1) + "\nOn second thoughts, no.", "second thoughts, no"),
+        ("Always 4.\n\n-- \nJoan\n\nP.S. Double that.", "Double"),
+        ("withdraw\n-- \nJoan\n> Your entry\nps only if Dave leaves", "only if Dave leaves"),
         ("Nicht\nwithdraw", "Nicht"),
         ("Withdraw?", "?"),
     ],
@@ -106,6 +108,13 @@ def test_what_was_not_understood_is_named(text, unread):
 def test_a_command_may_be_said_in_a_sentence(text, command):
     reading = reading_of(text)
     assert (reading.commands, reading.sure) == ([command], True)
+
+
+@pytest.mark.parametrize(
+    "below", ["Psychology, room 2", "> P.S. Not 4", "\n-----Original Message-----\nP.S. Not 4"]
+)
+def test_a_signature_goes_on_unless_the_sender_adds_a_postscript(below):
+    assert reading_of(f"Always 4.\n\n-- \nJoan\n{below}").sure
 
 
 def test_a_fresh_subject_is_the_senders_text_and_an_inherited_one_is_not():
