@@ -12,6 +12,7 @@ test: .venv/has-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/python -m compileall -q bot tests/support
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 # The peers are large, so they get an environment of their own. ROWS picks benchmarks by name.
