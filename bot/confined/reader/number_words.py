@@ -6,6 +6,7 @@ _SMALL = """zero one two three four five six seven eight nine ten eleven twelve 
     fifteen sixteen seventeen eighteen nineteen""".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _VALUES = {word: n for n, word in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
+ONE_TO_THIRTEEN = "|".join(_SMALL[1:14])
 SPELT = (
     rf"\b(?ai:(?:a|one)[- ]hundred|(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?"
     rf"|{'|'.join(_SMALL)})\b"
@@ -15,3 +16,7 @@ SPELT = (
 def spelt_value(spelt: str) -> int:
     words = re.split("[- ]", spelt.lower())
     return 100 if "hundred" in words else sum(_VALUES[word] for word in words)
+
+
+def whole(word: str) -> int:
+    return int(word) if word.isdigit() else spelt_value(word)

@@ -14,12 +14,12 @@ from bot.confined.reader.distribution.numbers import (
     read_list,
     read_pairs,
 )
-from bot.confined.reader.distribution.shares import WORDS, whole
+from bot.confined.reader.number_words import ONE_TO_THIRTEEN, whole
 from bot.confined.reader.plain_words import SENTENCE, is_plain
 from bot.protocol.reading import Candidate, refusal
 from bot.wording.phrase import phrase
 
-_WHOLE = rf"(?:\d{{1,9}}(?![\d/%]| %|[.,]\d)|{'|'.join(WORDS)})"
+_WHOLE = rf"(?:\d{{1,9}}(?![\d/%]| %|[.,]\d)|{ONE_TO_THIRTEEN})"
 _LONGEST_SENTENCE = 2000
 _FIGURES = r"[\d.][\d \t,;:.%/-]*+"
 _LINE_OF_FIGURES = re.compile(
@@ -123,7 +123,7 @@ _COIN = r"(?:(?:flip|toss)(?:ing)? a coin|coin[ -]?(?:flip|toss)) (?:between|for
 _BELOW = r"(?:(?:np|numpy)\.random\.randint|(?:random\.)?randrange|rng\.integers)"
 _DIE = (
     r"roll (?:an? )?(?:ordinary |normal |fair )?"
-    rf"(?:(?:(?P<sides>[1-9]\d?|{'|'.join(WORDS)})[ -]sided )?dic?e|d(?P<d>[1-9]\d?))\b"
+    rf"(?:(?:(?P<sides>[1-9]\d?|{ONE_TO_THIRTEEN})[ -]sided )?dic?e|d(?P<d>[1-9]\d?))\b"
     rf"(?: for me)?(?: {_EVERY_TIME})?(?:,? and {_VERB} what(?:ever)? (?:comes up|it shows))?"
 )
 _Phrases = dict[str, Callable[[re.Match[str]], str]]

@@ -12,16 +12,17 @@ from bot.confined.reader.distribution.numbers import (
     from_pairs,
     is_complete,
 )
+from bot.confined.reader.number_words import ONE_TO_THIRTEEN, whole
 from bot.confined.reader.plain_words import SENTENCE, is_plain
 
-WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen".split()
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}
 _SPELT = rf"\b(?:(?:an?|one|two|three|four|other)[ -])?(?:{'|'.join(_PARTS)})s?\b"
 _SHARE = rf"(?:(?<![\w.]){SHARE}|{_SPELT})"
+_IN_DIGITS = r"(?<![\w./])(?<!\b0,)[1-9]\d{0,8}(?![\w/%]| %|\.\d|,\d+ ?%)"
 _WHOLE = (
-    r"(?:(?<![\w./])(?<!\b0,)[1-9]\d{0,8}(?![\w/%]| %|\.\d|,\d+ ?%)"
+    rf"(?:{_IN_DIGITS}"
     # "One half the time" names a number, but "two thirds of the time" is a share.
-    rf"|\b(?:{'|'.join(WORDS)})s?\b"
+    rf"|\b(?:{ONE_TO_THIRTEEN})s?\b"
     rf"(?![ -](?:{'|'.join(_PARTS)})s?\b(?<!half)|[ -]half\b(?! (?:of )?the time)))"
 )
 _RANGE = rf"(?:between {_WHOLE} and |{_WHOLE}(?: ?- ?|\sto\s|\sthrough\s)){_WHOLE}"
@@ -59,11 +60,7 @@ _SIDE_BY_SIDE = [
         rf"(?:the\s)?(?:numbers\s)?{_KEYS}{_RESPECTIVELY}",
     )
 ]
-_FIGURE = re.compile(rf"(?<![\w.])(?P<share>{SHARE})|(?=\d){_WHOLE}")
-
-
-def whole(word: str) -> int:
-    return int(word) if word.isdigit() else WORDS.index(word.lower()) + 1
+_FIGURE = re.compile(rf"(?<![\w.])(?P<share>{SHARE})|{_IN_DIGITS}")
 
 
 def find_side_by_side(text: str) -> Iterator[Mention]:
@@ -132,7 +129,7 @@ def _split(share: float, numbers: list[int]) -> list[tuple[int, Number]]:
 
 def _numbers(words: str) -> list[int]:
     numbers = [
-        whole(each) for each in re.findall(rf"(?i)\d+|\b(?:{'|'.join(WORDS)})(?=s?\b)", words)
+        whole(each) for each in re.findall(rf"(?i)\d+|\b(?:{ONE_TO_THIRTEEN})(?=s?\b)", words)
     ]
     if re.fullmatch(_RANGE, words, re.IGNORECASE):
         return list(range(numbers[0], numbers[1] + 1)) if numbers[1] - numbers[0] < 1000 else []
@@ -143,4 +140,5 @@ def _share(typed: str) -> Number:
     if not typed[0].isalpha():
         return Number(typed)
     *many, part = re.split("[ -]", typed.lower().removesuffix("s"))
-    return Number(f"{whole(many[0]) if many and many[0] in WORDS else 1}/{_PARTS[part]}")
+    count = whole(many[0]) if many and re.fullmatch(ONE_TO_THIRTEEN, many[0]) else 1
+    return Number(f"{count}/{_PARTS[part]}")
